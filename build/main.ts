@@ -1,0 +1,3 @@
+import { buildRelay } from './relay.ts';
+
+await Promise.all([buildRelay()]);
