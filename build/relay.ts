@@ -1,9 +1,13 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { build } from 'esbuild';
 import { pageScripts } from './page-scripts.ts';
 import { DIST, define, ROOT } from './sources.ts';
 
 /** Each entry is a file of its own, so that a quick command never loads the server. */
-const entryPoints: Record<string, string> = {};
+const entryPoints = ['cli', 'mcp', 'server']
+  .map((name) => ({ in: `relay/${name}/main.ts`, out: name }))
+  .filter((entry) => existsSync(join(ROOT, entry.in)));
 
 export async function buildRelay(): Promise<void> {
   await build({
