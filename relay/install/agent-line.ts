@@ -1,0 +1,21 @@
+import { randomBytes } from 'node:crypto';
+import { shellWord } from '../protocol/shell.ts';
+
+/** A name for one agent's work. agent-browser puts it in a socket's path, so it is short and plain. */
+export function newSessionName(): string {
+  return `relay-${randomBytes(4).toString('hex')}`;
+}
+
+/**
+ * The flags that every agent-browser command needs. Without `--session` two agents share one daemon and one tab,
+ * without `--pin-tab` a lost tab is silently replaced, and without `--cdp` it may launch a Chrome of its own.
+ * Both arguments are shell words already.
+ */
+export function agentBrowserPrefix(urlWord: string, sessionWord: string): string {
+  return `agent-browser --session ${sessionWord} --pin-tab --cdp ${urlWord}`;
+}
+
+/** A line to paste into any shell. `url` should have been made for the same `session`. */
+export function agentBrowserLine(url: string, session: string, command = ['open', 'https://example.com/']): string {
+  return [agentBrowserPrefix(shellWord(url), shellWord(session)), ...command.map(shellWord)].join(' ');
+}

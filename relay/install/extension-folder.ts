@@ -1,0 +1,20 @@
+import { join } from 'node:path';
+import type { Home } from '../protocol/home.ts';
+import { PAIRING_FILE, type Pairing } from '../protocol/pairing.ts';
+import { filesIn, mirror, readIfPresent, writeIfChanged } from './files.ts';
+import type { Program } from './program.ts';
+
+function pairingText({ port }: Home, secret: string): string {
+  return `${JSON.stringify({ port, secret } satisfies Pairing)}\n`;
+}
+
+/** Fills the folder that Chrome loads. It never moves, because Chrome knows the extension by its path. */
+export function installExtension(home: Home, program: Program, secret: string): boolean {
+  const copied = mirror(filesIn(join(program.dir, 'extension')), home.extensionDir, [PAIRING_FILE]);
+  const paired = writeIfChanged(join(home.extensionDir, PAIRING_FILE), pairingText(home, secret), 0o600);
+  return copied || paired;
+}
+
+export function isPaired(home: Home, secret: string): boolean {
+  return readIfPresent(join(home.extensionDir, PAIRING_FILE)) === pairingText(home, secret);
+}

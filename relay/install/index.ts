@@ -1,0 +1,13 @@
+export { agentBrowserLine, newSessionName } from './agent-line.ts';
+export type { Check } from './checks/check.ts';
+export { loadUnpackedStep } from './checks/running.ts';
+export { chromeProfiles } from './chrome-profiles.ts';
+export { commandToType } from './command.ts';
+export { doctor } from './doctor.ts';
+export { addAgentApp, agentApps } from './hosts/register.ts';
+export { isSetUp } from './installation.ts';
+export { type Program, programAt, sourceOf } from './program.ts';
+export { ensureRunning, start, stop, wasStopped } from './service.ts';
+export { setup } from './setup.ts';
+export { uninstall } from './uninstall.ts';
+export { needsUpdate, update } from './update.ts';

@@ -1,0 +1,102 @@
+import { once } from 'node:events';
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type ConnectOptions, RelayClient } from '../client/relay-client.ts';
+import { installErrors } from '../protocol/errors/install.ts';
+import { ignore } from '../protocol/errors/relay-error.ts';
+import type { Home } from '../protocol/home.ts';
+import { spawnDetached } from './detached.ts';
+import { installedPaths } from './installation.ts';
+import { launchAgentOf, relayJob } from './job.ts';
+import { isAlive } from './liveness.ts';
+import { readLog } from './log.ts';
+import { installedProgram, type Program, programAt } from './program.ts';
+
+const START_TIMEOUT_MS = 30_000;
+const STOP_TIMEOUT_MS = 30_000;
+const POLL_MS = 20;
+
+/** A connection, or nothing if no relay is running. */
+export function connectIfUp(home: Home, options?: ConnectOptions): Promise<RelayClient | undefined> {
+  return RelayClient.connect(home, options).catch(ignore('RELAY_DOWN'));
+}
+
+export function wasStopped(home: Home): boolean {
+  return existsSync(installedPaths(home).stoppedMarker);
+}
+
+/** Connects, first starting a relay that is down, unless it was stopped. */
+export async function ensureRunning(home: Home, options?: ConnectOptions): Promise<RelayClient> {
+  const running = await connectIfUp(home, options);
+  if (running) return running;
+  if (wasStopped(home)) throw installErrors.stopped();
+  return launch(home, options);
+}
+
+/** Says whether the relay was down. */
+export async function start(home: Home): Promise<boolean> {
+  rmSync(installedPaths(home).stoppedMarker, { force: true });
+  const running = await connectIfUp(home);
+  (running ?? (await launch(home))).close();
+  return !running;
+}
+
+/** Ends the relay, and keeps commands and the next login from starting it. Says whether it was running. */
+export async function stop(home: Home): Promise<boolean> {
+  mkdirSync(home.dir, { recursive: true, mode: 0o700 });
+  writeFileSync(installedPaths(home).stoppedMarker, '');
+  const hadJob = (await launchAgentOf(home)?.remove()) ?? false;
+  const running = await connectIfUp(home).catch(ignore('PORT_TAKEN'));
+  if (running) await shutDown(running);
+  return hadJob || running !== undefined;
+}
+
+/** Replaces the relay at the far end of this connection once no agent is working. Their tabs stay. */
+export async function restart(home: Home, relay: RelayClient): Promise<void> {
+  await shutDown(relay, { whenIdle: true });
+  (await launch(home)).close();
+}
+
+/** Resolves once the relay's process is gone. `whenIdle` waits for as long as agents work. */
+async function shutDown(relay: RelayClient, { whenIdle = false } = {}): Promise<void> {
+  try {
+    const { pid } = await relay.call('status', {});
+    const closed = once(relay, 'close');
+    // The relay may exit before its answer is out.
+    await relay.call('shutdown', { whenIdle }).catch(ignore('INTERRUPTED', 'RELAY_DOWN'));
+    if (whenIdle) await closed;
+    const deadline = Date.now() + STOP_TIMEOUT_MS;
+    while (!relay.closed || isAlive(pid)) {
+      if (Date.now() > deadline) throw installErrors.didNotStop(pid);
+      await sleep(POLL_MS);
+    }
+  } finally {
+    relay.close();
+  }
+}
+
+/** The port is the lock: of several relays started at once one gets it, and every starter connects to that one. */
+async function launch(home: Home, options?: ConnectOptions): Promise<RelayClient> {
+  const job = relayJob(home, programToRun(home));
+  const logStart = statSync(home.logFile, { throwIfNoEntry: false })?.size ?? 0;
+  const launchAgent = launchAgentOf(home);
+  await launchAgent?.install(job);
+  using detached = launchAgent ? undefined : spawnDetached(job);
+  const deadline = Date.now() + START_TIMEOUT_MS;
+  for (;;) {
+    const isLastTry = detached?.exited || Date.now() > deadline;
+    const relay = await connectIfUp(home, options);
+    if (relay) return relay;
+    if (isLastTry) throw installErrors.didNotStart(readLog(home, logStart).at(-1) ?? 'it wrote nothing to its log');
+    await sleep(POLL_MS);
+  }
+}
+
+/** A home that `serve` alone made has no copy of the code. This build runs it then. */
+function programToRun(home: Home): Program {
+  const installed = installedProgram(home);
+  if (installed) return installed;
+  if (existsSync(home.secretsFile) && existsSync(join(__dirname, 'cli.cjs'))) return programAt(__dirname);
+  throw installErrors.notSetUp(home.dir);
+}

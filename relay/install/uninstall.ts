@@ -1,0 +1,34 @@
+import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import type { Home } from '../protocol/home.ts';
+import type { Report } from '../protocol/install.ts';
+import { removeCommandLink } from './command.ts';
+import { removeWithEmptyFolders } from './files.ts';
+import { unregisterApps } from './hosts/register.ts';
+import { installedPaths } from './installation.ts';
+import { stop } from './service.ts';
+
+export interface UninstallReport extends Report {
+  /** The person's data that stays in the home folder, by name. */
+  kept: string[];
+}
+
+/** Removes all that `setup` and the relay put on this machine, except the person's data. */
+export async function uninstall(home: Home): Promise<UninstallReport> {
+  const report: Report = { changes: [], warnings: [] };
+  const { record, programDir, shim, stoppedMarker } = installedPaths(home);
+  // Without either, the folder is not ours, whatever it holds.
+  if (!existsSync(record) && !existsSync(home.secretsFile)) return { ...report, kept: [] };
+
+  if (await stop(home)) report.changes.push('Stopped the relay');
+  unregisterApps(home, report);
+  removeCommandLink(home, report);
+  removeWithEmptyFolders(shim, home.dir);
+  const logs = [home.logFile, `${home.logFile}.1`];
+  for (const path of [programDir, home.extensionDir, home.secretsFile, ...logs, record, stoppedMarker]) {
+    rmSync(path, { recursive: true, force: true });
+  }
+  report.changes.push(`Removed the relay, the extension, the secrets and the log from ${home.dir}`);
+  const kept = readdirSync(home.dir);
+  if (kept.length === 0) rmdirSync(home.dir);
+  return { ...report, kept };
+}
