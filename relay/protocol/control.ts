@@ -165,8 +165,17 @@ export const controlMethods = {
   'logins.reveal': method<{ password: string; totp?: string }>('person')({ id }),
   'logins.export': method<{ csv: string }>('person')({}),
 
-  /** `thread` is the host's own session id, where it sends one with each call. */
-  'tools.call': method<ToolResult>('anyone')({ name, input: z.unknown(), profile, thread: name.optional() }),
+  /**
+   * `thread` is the host's own session id, where it sends one with each call.
+   * Callers that are one agent but name different lanes each have a current tab of their own.
+   */
+  'tools.call': method<ToolResult>('anyone')({
+    name,
+    input: z.unknown(),
+    profile,
+    thread: name.optional(),
+    lane: name.optional(),
+  }),
 };
 
 export type ControlMethod = keyof typeof controlMethods;

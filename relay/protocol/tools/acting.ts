@@ -137,6 +137,7 @@ export const actingTools = {
     input: z.strictObject({
       select: z.int().optional().describe('Make this tab the current one'),
       close: z.int().optional().describe('Close this tab'),
+      close_all: flag('Close every tab that these tools opened for you'),
     }),
     positional: [],
     annotations: HARMLESS,

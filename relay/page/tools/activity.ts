@@ -1,0 +1,89 @@
+import { ASK_TIMERS, type PendingTimer, TELL_TIMERS } from './timer-report.ts';
+import { isVisible, pageRoot, queryAll } from './tree.ts';
+
+export interface Activity {
+  readyState: DocumentReadyState;
+  /** Grows as content arrives. */
+  size: number;
+  /** The page is empty, or shows a spinner or the like. */
+  looksUnfinished: boolean;
+  /** It holds so little that it may be a shell whose content is still to come. */
+  isSparse: boolean;
+  timers: PendingTimer[];
+}
+
+const BUSY_SIGNS =
+  '[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow]), [class*=spinner], [class*=skeleton], .loading, .loader';
+const BUSY_WORDS =
+  /^(loading|please wait|fetching|one moment|just a moment|chargement|cargando|carregando|caricamento|wird geladen|lädt|laden|загрузка|読み込み中|加载中|正在加载|載入中|로딩|불러오는 중)( ?[\p{L} ]{0,30}(\.{2,3}|…)|\.?)$/iu;
+const SPARSE_LENGTH = 200;
+const MAX_TEXT_NODES = 3000;
+/** Frames are not drawn while they are out of sight. */
+const FRAME_TIMEOUT_MS = 50;
+
+/** Resolves once the page has had a frame, and has run what that frame set off. */
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, FRAME_TIMEOUT_MS);
+    requestAnimationFrame(() => {
+      clearTimeout(timer);
+      setTimeout(resolve);
+    });
+  });
+}
+
+function pendingTimers(): PendingTimer[] {
+  let timers: unknown;
+  const hear = (event: Event) => {
+    timers = (event as CustomEvent).detail;
+  };
+  addEventListener(TELL_TIMERS, hear);
+  dispatchEvent(new Event(ASK_TIMERS));
+  removeEventListener(TELL_TIMERS, hear);
+  try {
+    return (JSON.parse(String(timers)) as PendingTimer[]).filter((timer) => Number.isFinite(timer.delay));
+  } catch {
+    // Nobody answered, or the page did, with something else than a list of timers.
+    return [];
+  }
+}
+
+/** How much text the start of the page holds, and whether some of it asks the reader to wait. */
+function skim(): { length: number; saysBusy: boolean } {
+  const walker = document.createTreeWalker(pageRoot(), NodeFilter.SHOW_TEXT);
+  let length = 0;
+  for (let count = 0; count < MAX_TEXT_NODES && walker.nextNode(); count++) {
+    const parent = walker.currentNode.parentElement as Element;
+    const text = (walker.currentNode as Text).data.trim();
+    if (!text) continue;
+    if (text.length < 50 && BUSY_WORDS.test(text) && !parent.closest('a, h2, h3, td, code') && isVisible(parent)) {
+      return { length, saysBusy: true };
+    }
+    if (length < SPARSE_LENGTH && parent.checkVisibility() && parent.localName !== 'noscript') length += text.length;
+  }
+  return { length, saysBusy: false };
+}
+
+function showsBusySign(): boolean {
+  return [...document.querySelectorAll(BUSY_SIGNS)].some(
+    (sign) => !/input|button/.test(sign.localName) && sign.getBoundingClientRect().height > 0 && isVisible(sign),
+  );
+}
+
+export function activity(): Activity {
+  const timers = pendingTimers();
+  const { readyState } = document;
+  if (!document.documentElement || readyState === 'loading') {
+    return { readyState, size: 0, looksUnfinished: true, isSparse: true, timers };
+  }
+  const { length, saysBusy } = skim();
+  const isEmpty =
+    length === 0 && document.scripts.length > 0 && queryAll('img, canvas, iframe, input, :host > *').length === 0;
+  return {
+    readyState,
+    size: pageRoot().textContent?.length ?? 0,
+    looksUnfinished: isEmpty || saysBusy || showsBusySign(),
+    isSparse: length < SPARSE_LENGTH,
+    timers,
+  };
+}

@@ -1,0 +1,128 @@
+import { isDisabled } from './controls.ts';
+import { Names } from './names.ts';
+import { closest, contains, isVisible, parentOf } from './tree.ts';
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Where an element can be hit, in its frame's viewport, or why it cannot be. */
+export type Aim = (Point & { scrolled: boolean }) | { obstacle: string };
+
+const SPOTS = [0.5, 0.15, 0.85].flatMap((y) => [0.5, 0.15, 0.85].map((x) => ({ x, y })));
+const ALIGNMENTS = ['center', 'end', 'start'] as const;
+
+export function elementAt({ x, y }: Point): Element | null {
+  let element = document.elementFromPoint(x, y);
+  while (element?.shadowRoot) {
+    const inner = element.shadowRoot.elementFromPoint(x, y);
+    if (!inner || inner === element) break;
+    element = inner;
+  }
+  return element;
+}
+
+/** Whether a click on `hit` is a click on `element`. */
+function reaches(hit: Element | null, element: Element): boolean {
+  if (contains(element, hit)) return true;
+  if (closest(hit, (each) => each instanceof HTMLLabelElement && each.control === element)) return true;
+  // Slotted text is reported as its host, and a label that lets the pointer through stands for what is under it.
+  if (hit?.shadowRoot && contains(hit, element) && element.querySelector('slot')) return true;
+  const parent = parentOf(element);
+  if (!parent || getComputedStyle(element).pointerEvents !== 'none' || element.matches('a, button, input'))
+    return false;
+  return contains(closest(parent, (each) => getComputedStyle(each).pointerEvents !== 'none') ?? parent, hit);
+}
+
+/** Points of an element that lie inside the viewport, its middle first. */
+function spotsOf(element: Element): Point[] {
+  const boxes = [
+    ...element.getClientRects(),
+    ...[...element.children].slice(0, 3).flatMap((child) => [...child.getClientRects()]),
+  ];
+  return boxes.slice(0, 4).flatMap((box) => {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    return width >= 1 && height >= 1 ? SPOTS.map(({ x, y }) => ({ x: left + x * width, y: top + y * height })) : [];
+  });
+}
+
+export function aim(element: Element, mustBeEnabled: boolean): Aim {
+  const names = new Names();
+  const face = names.faceOf(element);
+  if (!face) return { obstacle: 'is not visible' };
+  if (mustBeEnabled && isDisabled(element)) return { obstacle: 'is disabled' };
+  const label = names.labelOf(element);
+  const faces = label && isVisible(label) ? [face, label] : [face];
+  const freeSpot = () => faces.flatMap(spotsOf).find((spot) => reaches(elementAt(spot), element));
+  // A frame can be out of sight in its parent while the element is in sight in the frame.
+  const spot = window === top ? freeSpot() : undefined;
+  if (spot) return { ...spot, scrolled: false };
+  for (const block of window === top ? ALIGNMENTS : (['nearest', ...ALIGNMENTS] as const)) {
+    face.scrollIntoView({ block, inline: block === 'nearest' ? block : 'center', behavior: 'instant' });
+    const spot = freeSpot();
+    if (spot) return { ...spot, scrolled: true };
+  }
+  const [middle] = spotsOf(face);
+  const cover = middle && elementAt(middle);
+  return { obstacle: cover ? `is covered by ${names.describe(cover)}` : 'is outside the viewport' };
+}
+
+/** Turns a point in a frame into one in the document that holds the frame. */
+export function throughFrame(owner: Element, point: Point): Point {
+  const box = owner.getBoundingClientRect();
+  const style = getComputedStyle(owner);
+  const scale = box.width / ((owner as HTMLElement).offsetWidth || box.width);
+  return {
+    x: box.left + (owner.clientLeft + Number.parseFloat(style.paddingLeft) + point.x) * scale,
+    y: box.top + (owner.clientTop + Number.parseFloat(style.paddingTop) + point.y) * scale,
+  };
+}
+
+export function aimThroughFrame(owner: Element, inner: Point): Aim {
+  const point = throughFrame(owner, inner);
+  const hit = elementAt(point);
+  if (hit === owner) return { ...point, scrolled: false };
+  return {
+    obstacle: hit ? `is covered by ${new Names().describe(hit).replace(/^\[\S+ /, '[')}` : 'is outside the viewport',
+  };
+}
+
+const PRESS_EVENTS = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'auxclick',
+  'dblclick',
+  'contextmenu',
+];
+const WATCH_MS = 5000;
+
+let watch: { listening: AbortController; missed: boolean } | undefined;
+
+/** The page may shift between aiming and pressing. If the press then lands elsewhere, the page never gets it. */
+export function watchPress(element: Element): void {
+  endWatch();
+  const current = { listening: new AbortController(), missed: false };
+  const signal = AbortSignal.any([current.listening.signal, AbortSignal.timeout(WATCH_MS)]);
+  const check = (event: Event) => {
+    if (!event.isTrusted) return;
+    if (!current.missed && reaches(event.composedPath()[0] as Element, element)) return current.listening.abort();
+    current.missed = true;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of PRESS_EVENTS) addEventListener(type, check, { capture: true, signal });
+  watch = current;
+}
+
+/** Says whether the watched press missed. */
+export function endWatch(): boolean {
+  const ended = watch;
+  watch = undefined;
+  ended?.listening.abort();
+  return ended?.missed ?? false;
+}

@@ -1,0 +1,95 @@
+/** What the relay can ask of a document. Arguments and results are JSON, and elements go by their ids. */
+import type { Fields } from '../../protocol/tools/fetching.ts';
+import { activity, nextFrame } from './activity.ts';
+import { aim, aimThroughFrame, elementAt, endWatch, type Point, throughFrame, watchPress } from './aim.ts';
+import { changes, excerpt, look } from './changes.ts';
+import { content, type Mode } from './content.ts';
+import { BadSelector, extract } from './extract.ts';
+import { checkTyped, fieldInfo, focus, isMac, optionOf, selectOptions, setPicker } from './fields.ts';
+import { find } from './find.ts';
+import { elementOf, frameIdsByOwner, idOf } from './ids.ts';
+import { locate } from './locate.ts';
+import { MARKDOWN_KEY, REF } from './marks.ts';
+import { Names } from './names.ts';
+import { outlineLines } from './outline.ts';
+import { type Direction, scroll } from './scrolling.ts';
+import { oneLine, squash, visibleText } from './text.ts';
+import { isSelector, isVisible, pageRoot, queryAll } from './tree.ts';
+
+type Id = number;
+
+const optional = (id: Id | null) => (id === null ? undefined : elementOf(id));
+
+export const api = {
+  about: () => ({ url: location.href, title: squash(document.title), type: document.contentType }),
+  isMac,
+  nextFrame,
+  activity: async (afterFrame: boolean) => {
+    if (afterFrame) await nextFrame();
+    return activity();
+  },
+
+  outline: (root: Id | null, options: { controls?: boolean; skip: number; length: number }) => {
+    const lines = root === null ? look() : outlineLines(elementOf(root));
+    const kept = options.controls ? lines.filter((line) => line.includes(REF) || /^[#\p{Cc}]/u.test(line)) : lines;
+    return excerpt(kept, options.length, options.skip);
+  },
+  changes,
+  find,
+  hasMarkdown: () => Symbol.for(MARKDOWN_KEY) in globalThis,
+  content: (root: Id | null, mode: Mode) => content(optional(root), mode),
+  extract: (fields: Fields) => {
+    try {
+      return { data: extract(fields) };
+    } catch (error) {
+      if (error instanceof BadSelector) return { badField: error.message };
+      throw error;
+    }
+  },
+  showsText: (text: string) => oneLine(visibleText(pageRoot())).toLowerCase().includes(oneLine(text).toLowerCase()),
+  showsSelector: (selector: string) => isSelector(selector) && queryAll(selector).some(isVisible),
+
+  locate,
+  describe: (id: Id) => new Names().describe(elementOf(id)),
+  isVisible: (id: Id) => isVisible(elementOf(id)),
+  idAt: (point: Point) => {
+    const element = elementAt(point);
+    return element && idOf(element);
+  },
+  aim: (id: Id, options: { enabled: boolean; watch: boolean }) => {
+    const result = aim(elementOf(id), options.enabled);
+    if (options.watch && 'x' in result) watchPress(elementOf(id));
+    return result;
+  },
+  endWatch,
+  isHovered: (id: Id) => document.documentElement.matches(':hover') && elementOf(id).isConnected,
+  aimThroughFrame: (owner: Id, point: Point) => aimThroughFrame(elementOf(owner), point),
+  throughFrame: (owner: Id, point: Point) => throughFrame(elementOf(owner), point),
+  corners: (id: Id): [Point, Point] => {
+    elementOf(id).scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+    const { left, top, right, bottom } = elementOf(id).getBoundingClientRect();
+    return [
+      { x: left, y: top },
+      { x: right, y: bottom },
+    ];
+  },
+  scroll: (start: Id | null, to: Direction | null) => scroll(optional(start), to ?? undefined),
+
+  fieldInfo: (id: Id) => fieldInfo(elementOf(id)),
+  focus: (id: Id, selection: 'all' | 'end' | null) => focus(elementOf(id), selection ?? undefined),
+  checkTyped: (id: Id, text: string, appended: boolean) => checkTyped(elementOf(id), text, appended),
+  setPicker: (id: Id, value: string) => setPicker(elementOf(id), value),
+  selectOptions: (id: Id, wanted: string[]) => selectOptions(elementOf(id), wanted),
+  optionOf: (id: Id, wanted: string) => optionOf(elementOf(id), wanted),
+};
+
+export type PageApi = typeof api;
+
+/** For calls that pass or return an element itself. */
+export const handles = {
+  elementOf,
+  adoptFrame: (owner: Element, frameId: string): Id => {
+    frameIdsByOwner.set(owner, frameId);
+    return idOf(owner);
+  },
+};

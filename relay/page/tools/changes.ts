@@ -1,0 +1,65 @@
+import { outlineLines } from './outline.ts';
+
+export interface Excerpt {
+  lines: string[];
+  /** How many lines follow those. */
+  more: number;
+}
+
+export interface Changes {
+  /** This document had not been looked at, or little is left of how it was, so `added` is its whole outline. */
+  isWhole: boolean;
+  added: Excerpt;
+  removed: Excerpt;
+}
+
+const MAX_REMOVED_LENGTH = 300;
+
+let lastSeen: string[] | undefined;
+
+/** The first `skip` lines, and after them as many as fit in `length`. */
+export function excerpt(lines: string[], length: number, skip = 0): Excerpt {
+  let count = Math.min(skip, lines.length);
+  for (let used = 0; count < lines.length && used < length; count++) used += (lines[count] as string).length + 1;
+  return { lines: lines.slice(0, count), more: lines.length - count };
+}
+
+/** The page's outline, which later changes are measured from. */
+export function look(): string[] {
+  lastSeen = outlineLines();
+  return lastSeen;
+}
+
+/** The lines of `lines` that `others` lacks, counting repeats. */
+export function without(lines: string[], others: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const line of others) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return lines.filter((line) => {
+    const count = counts.get(line) ?? 0;
+    counts.set(line, count - 1);
+    return count <= 0;
+  });
+}
+
+export function changes(length: number): Changes {
+  const before = lastSeen;
+  const now = look();
+  const added = before ? without(now, before) : now;
+  const removed = before ? without(before, now) : [];
+  const isReordered = added.length + removed.length === 0 && now.some((line, index) => line !== before?.[index]);
+  if (!before || isReordered || removed.length > 2 * (now.length - added.length) + 3) {
+    return { isWhole: true, added: excerpt(now, length), removed: excerpt([], 0) };
+  }
+  return {
+    isWhole: false,
+    added: excerpt(added, length),
+    removed: excerpt(stillGone(removed, added), MAX_REMOVED_LENGTH),
+  };
+}
+
+/** A control whose new state is shown needs no line for its old one. */
+function stillGone(removed: string[], added: string[]): string[] {
+  const firstRef = (line: string) => /\[\W(\d+)\W /.exec(line)?.[1];
+  const shown = new Set(added.map(firstRef));
+  return removed.filter((line) => firstRef(line) === undefined || !shown.has(firstRef(line)));
+}

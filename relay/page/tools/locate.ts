@@ -1,0 +1,140 @@
+import { controlRole, FIELDS, isField } from './controls.ts';
+import { idOf } from './ids.ts';
+import { clip } from './marks.ts';
+import { Names } from './names.ts';
+import { lineOf, squash } from './text.ts';
+import { closest, contains, isSelector, openModal, parentOf, queryAll, shadowRootsIn } from './tree.ts';
+
+/** What the target is wanted for, which decides between a field, a button and a heading of the same name. */
+export type Purpose = 'click' | 'fill' | 'upload' | 'read';
+
+export interface Matches {
+  /** Lower is better. Matches in different frames compete by it. */
+  rank: number;
+  count: number;
+  /** The first few. */
+  elements: { id: number; description: string; context: string }[];
+}
+
+const MAX_CANDIDATES = 10;
+const NAMED = `${FIELDS}, [aria-label], [aria-labelledby], [title], [alt], [name], a:has(svg), button:has(svg)`;
+const GROUPS = 'fieldset, [role=radiogroup], [role=group]';
+
+function loosely(text: string): string {
+  return text
+    .normalize()
+    .toLowerCase()
+    .replace(/^[\s*]+|[\s:*…]+$/g, '');
+}
+
+/** The elements around each piece of text that the label could begin with. Styles are costly, and not needed yet. */
+function holdersOf(label: string): Set<Element> {
+  const holders = new Set<Element>();
+  for (const root of [document, ...shadowRootsIn(document)]) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+      const node = walker.currentNode as Text;
+      const text = node.length < label.length + 500 && loosely(squash(node.data));
+      if (!text || !label.startsWith(text)) continue;
+      let holder = parentOf(node);
+      for (let depth = 0; holder && depth < 8 && !holders.has(holder); depth++, holder = parentOf(holder)) {
+        if (holder.childElementCount > 20 || (holder.textContent?.length ?? 0) > 4 * label.length + 500) break;
+        holders.add(holder);
+      }
+    }
+  }
+  return holders;
+}
+
+function innermost(elements: Element[]): Element[] {
+  const outer = new Set<Element>();
+  for (const element of elements) {
+    for (let parent = parentOf(element); parent && !outer.has(parent); parent = parentOf(parent)) outer.add(parent);
+  }
+  return elements.filter((element) => !outer.has(element));
+}
+
+/** The ways to read a target, best first. Each runs only if those before it found nothing. */
+function readings(target: string, purpose: Purpose, names: Names): (() => Element[])[] {
+  const [, role, label = target] = /^([a-z-]+) "(.*)"$/.exec(target) ?? [];
+  const exact = squash(label);
+  const loose = loosely(exact);
+  let holders: Element[] | undefined;
+  let named: Element[] | undefined;
+  const byText = () => {
+    holders ??= [...holdersOf(loose)];
+    return holders;
+  };
+  const controls = () => {
+    named ??= [...new Set([...byText(), ...queryAll(NAMED)])].filter((element) => {
+      const actual = controlRole(element);
+      return actual && (!role || role === actual) && names.all(element).some((name) => name && loosely(name) === loose);
+    });
+    return named;
+  };
+  const suited = () => controls().filter((element) => (purpose === 'fill' ? isField(element) : !isTextField(element)));
+  // A capital letter makes "Menu" or "Address" a label, though they are also the names of tags.
+  const isCss = /^[^A-Z]/.test(target) && isSelector(target);
+  const css = () => (isCss ? queryAll(target) : []);
+  const groups = () =>
+    purpose === 'click' ? [] : queryAll(GROUPS).filter((group) => loosely(groupName(group, names)) === loose);
+  return [
+    () => (purpose === 'read' || /^[#.[]/.test(target) ? css() : []),
+    () => suited().filter((element) => names.of(element) === exact),
+    suited,
+    groups,
+    controls,
+    css,
+    () => innermost(byText().filter((element) => loosely(lineOf(element)) === loose)),
+    () => queryAll('[aria-label], [title], [alt]').filter((element) => loosely(names.of(element)) === loose),
+  ];
+}
+
+function isTextField(element: Element): boolean {
+  return /^(textbox|searchbox|password)$/.test(controlRole(element) ?? '');
+}
+
+function groupName(group: Element, names: Names): string {
+  const legend = group.querySelector(':scope > legend');
+  return names.given(group) || (legend ? lineOf(legend) : '');
+}
+
+/** Several elements that do the same: links to one address, or for filling, the radio buttons of one group. */
+function areAlike(elements: Element[], purpose: Purpose): boolean {
+  const keyOf = (element: Element) => {
+    if (element instanceof HTMLAnchorElement) return /^https?:[^#]*$/.test(element.href) && element.href;
+    return purpose === 'fill' && element instanceof HTMLInputElement && element.type === 'radio' && element.name;
+  };
+  const keys = new Set(elements.map(keyOf));
+  return keys.size === 1 && Boolean([...keys][0]);
+}
+
+/** The text of the row or item around an element, which tells it from others of its name. */
+function contextOf(element: Element): string {
+  const own = element.textContent?.trim().length ?? 0;
+  const around = closest(parentOf(element), (parent) => (parent.textContent?.trim().length ?? 0) > own);
+  const item = element.closest('tr, [role=row]') ?? around;
+  return item && (item.textContent?.length ?? 0) < 2000 ? clip(lineOf(item), 80) : '';
+}
+
+export function locate(target: string, purpose: Purpose): Matches | null {
+  const names = new Names();
+  const modal = openModal();
+  const isUsable = (element: Element) =>
+    (purpose === 'upload' && element.matches('input[type=file]')) || names.faceOf(element) !== undefined;
+  for (const [rank, read] of readings(target, purpose, names).entries()) {
+    let found = read().filter(isUsable);
+    const inModal = modal ? found.filter((element) => contains(modal, element)) : [];
+    if (inModal.length > 0) found = inModal;
+    if (found.length > 1 && rank !== 0) found = innermost(found);
+    if (found.length === 0) continue;
+    if (areAlike(found, purpose)) found = found.slice(0, 1);
+    const elements = found.slice(0, MAX_CANDIDATES).map((element) => ({
+      id: idOf(element),
+      description: purpose === 'read' && found.length === 1 ? element.localName : names.describe(element),
+      context: found.length > 1 ? contextOf(element) : '',
+    }));
+    return { rank, count: found.length, elements };
+  }
+  return null;
+}

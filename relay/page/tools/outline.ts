@@ -1,0 +1,127 @@
+import { controlRole, isField, quote, token } from './controls.ts';
+import { frameMark, refMark } from './ids.ts';
+import { clip, FRAME, REF } from './marks.ts';
+import { fallbackName, Names } from './names.ts';
+import { oneLine, squash, TextWriter, tidy } from './text.ts';
+import { contains, isVisible, openModal, pageRoot } from './tree.ts';
+
+const MAX_NAME_LENGTH = 100;
+const MAX_RUN_LENGTH = 400;
+const LANDMARK_ROLES = /^(dialog|alertdialog|alert|menu|listbox|grid|tree|radiogroup)$/;
+const LANDMARK_TAGS = new Set(['dialog', 'table', 'canvas', 'video']);
+
+/** The visible text with each control in its place, as `[ref role "name" state]`. */
+class OutlineWriter extends TextWriter {
+  protected override readonly cellBreak = ' | ';
+  readonly #names = new Names();
+  /** Inside a field's label, whose words are already the field's name. */
+  #inLabel = false;
+
+  constructor(readonly runLength: number) {
+    super();
+  }
+
+  protected override skips(element: Element, style: CSSStyleDeclaration): boolean {
+    return super.skips(element, style) && !element.matches('input, select, textarea');
+  }
+
+  protected override text(data: string, style: CSSStyleDeclaration): void {
+    if (!this.#inLabel) super.text(clip(data, this.runLength), style);
+  }
+
+  protected override frame(owner: Element, style: CSSStyleDeclaration): void {
+    if (style.visibility !== 'visible' || owner.clientWidth <= 1) return;
+    this.parts.push('\n', token(owner, 'frame', owner.getAttribute('title') ?? ''), '\n', frameMark(owner), '\n');
+  }
+
+  protected override content(element: Element, style: CSSStyleDeclaration): void {
+    const role = controlRole(element, style);
+    if (role && style.visibility === 'visible') this.#control(element, style, role);
+    else if (element instanceof HTMLLabelElement && element.control) this.#label(element, element.control, style);
+    else {
+      if (!role) this.#landmark(element, style);
+      super.content(element, style);
+    }
+  }
+
+  #control(element: Element, style: CSSStyleDeclaration, role: string): void {
+    if (isField(element)) {
+      this.parts.push(token(element, role, this.#names.ofField(element)));
+      if (element.getAttribute('role') === 'combobox') super.content(element, style);
+      return;
+    }
+    const start = this.parts.length;
+    const wasInLabel = this.#inLabel;
+    this.#inLabel = false;
+    super.content(element, style);
+    this.#inLabel = wasInLabel;
+    const inner = this.takeFrom(start);
+    const given = this.#names.given(element);
+    if (inner.length > MAX_NAME_LENGTH * 4 || inner.includes(REF) || inner.includes(FRAME)) {
+      // A handler or tab stop around other controls is mostly a container's, and of no use as a target.
+      const isContainer = role === 'clickable' && !given && style.cursor !== 'pointer';
+      this.parts.push(isContainer ? '' : `${token(element, role, given)} `, inner);
+      return;
+    }
+    const text = oneLine(tidy(inner)).replace(/^#+ /, '');
+    if (!text && role !== 'button' && isEmptyBox(element)) return;
+    const name = given || text || fallbackName(element);
+    if (!name && (role === 'clickable' || role === 'draggable') && element instanceof SVGElement) return;
+    this.parts.push(token(element, role, name), text && !name.includes(text) ? ` ${text}` : '');
+  }
+
+  #label(label: HTMLLabelElement, control: Element, style: CSSStyleDeclaration): void {
+    const isName = isField(control) && this.#names.labelOf(control) === label && !this.#names.given(control);
+    const face = isName ? this.#names.faceOf(control) : undefined;
+    if (face === label) this.parts.push(this.#names.describe(control));
+    const wasInLabel = this.#inLabel;
+    this.#inLabel = face !== undefined;
+    this.children(label, style);
+    this.#inLabel = wasInLabel;
+  }
+
+  #landmark(element: Element, style: CSSStyleDeclaration): void {
+    const tag = element.localName;
+    if (tag.length === 2 && /^h[1-6]$/.test(tag)) this.parts.push(`${'#'.repeat(Number(tag[1]))} `);
+    else if (tag === 'img') {
+      const alt = element.getAttribute('alt');
+      if (alt && style.visibility === 'visible') this.parts.push(` ${this.#inLabel ? '' : squash(alt)} `);
+    } else {
+      const role = LANDMARK_TAGS.has(tag) ? tag : element.getAttribute('role');
+      if (!role || !(role === tag || LANDMARK_ROLES.test(role)) || style.visibility !== 'visible') return;
+      if (isEmptyBox(element)) return;
+      const name = this.#names.given(element);
+      this.parts.push(`[${refMark(element)} ${role}${name && ` ${quote(name)}`}]\n`);
+    }
+  }
+
+  protected override finish(): string {
+    return super
+      .finish()
+      .replace(/^(#+)\n/gm, '$1 ')
+      .replaceAll('][', '] [');
+  }
+}
+
+function isEmptyBox(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  return width === 0 || height === 0;
+}
+
+/** With `whole`, long runs of text are not cut short. */
+export function outlineLines(root?: Element, whole = false): string[] {
+  const write = (element: Element) =>
+    new OutlineWriter(whole ? Number.POSITIVE_INFINITY : MAX_RUN_LENGTH).write(element);
+  const modal = root ? undefined : openModal();
+  if (!modal)
+    return write(root ?? pageRoot())
+      .split('\n')
+      .filter(Boolean);
+  // A dialog's menus and messages are often kept outside it.
+  const popups = [...document.querySelectorAll('[role=listbox], [role=menu], [role=alert], [role=status]')];
+  const parts = [modal, ...popups.filter((popup) => !contains(modal, popup) && isVisible(popup))];
+  return [
+    ...parts.flatMap((part) => write(part).split('\n')).filter(Boolean),
+    '(the page behind the dialog is left out)',
+  ];
+}
