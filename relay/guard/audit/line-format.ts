@@ -1,0 +1,56 @@
+import { createHash } from 'node:crypto';
+import type { AuditEntry } from '../../protocol/audit-entry.ts';
+import { bareUrl } from '../../protocol/rules.ts';
+import type { Redactor } from '../redaction/redactor.ts';
+
+export type Action = Omit<AuditEntry, 'time' | 'scriptHash'>;
+
+const MAX_SHORT_SCRIPT = 200;
+const MAX_SCRIPT = 256 * 1024;
+const MAX_FIELD = 2000;
+const MAX_REMEMBERED_SCRIPTS = 50_000;
+
+/** Whole URLs, those without a scheme, and paths in quotes. A selector like `a.b#c` is none of these. */
+const URL_IN_TEXT = /(?:(?<=[a-z]:)\\?\/\\?\/|(?<=["'`])(?:\.{0,2}\/|\?(?=\w+=))|(?<=\w\.[a-z]{2,12})\/)[^\s"'`<>]*/gi;
+/** What is left: a query on a relative address, as in `search?q=x`. */
+const QUERY_IN_TEXT = /(?<=[\w}])\?[\w%.[\]-]{1,100}=(?![=>])[^\s"'`<>]*/g;
+
+function withBareUrls(text: string): string {
+  return text
+    .replace(URL_IN_TEXT, (url) => url.replace(/[?#].*/, '').replace(/^\/\/[^/]*@/, '//'))
+    .replace(QUERY_IN_TEXT, '');
+}
+
+const clip = (text: string, length: number) => (text.length > length ? `${text.slice(0, length)}…` : text);
+
+/** Turns actions into the lines of one day's file. */
+export class LineFormat {
+  readonly #storedHashes = new Set<string>();
+
+  constructor(
+    readonly day: string,
+    private readonly redactor: Redactor,
+  ) {}
+
+  line(time: string, { target, url, script, ...action }: Action): string {
+    const entry: AuditEntry = { time, ...action };
+    if (target !== undefined) entry.target = clip(this.#clean(target), MAX_FIELD);
+    if (url !== undefined) entry.url = clip(this.redactor.text(bareUrl(url)), MAX_FIELD);
+    if (script !== undefined) Object.assign(entry, this.#script(this.#clean(script)));
+    return `${JSON.stringify(entry)}\n`;
+  }
+
+  /** Redaction comes first, since cutting at a `?` could leave half of a secret that no longer matches. */
+  #clean(text: string): string {
+    return withBareUrls(this.redactor.text(text));
+  }
+
+  #script(script: string): Pick<AuditEntry, 'script' | 'scriptHash'> {
+    if (script.length <= MAX_SHORT_SCRIPT) return { script };
+    const scriptHash = createHash('sha256').update(script).digest('hex').slice(0, 16);
+    if (this.#storedHashes.has(scriptHash)) return { scriptHash };
+    if (this.#storedHashes.size >= MAX_REMEMBERED_SCRIPTS) this.#storedHashes.clear();
+    this.#storedHashes.add(scriptHash);
+    return { scriptHash, script: clip(script, MAX_SCRIPT) };
+  }
+}
