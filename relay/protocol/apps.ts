@@ -7,11 +7,20 @@ export interface App {
   sessionVariable?: string;
   /** Names of its own program, which may be an ancestor that passes on no marker. */
   executables: string[];
+  /** It runs other apps' agents, and its own id stands for them. */
+  runsOthers?: boolean;
 }
 
 /** Where markers of two apps meet, the earlier one counts: Paseo runs the others, and they run in Cursor. */
 export const APPS: readonly App[] = [
-  { key: 'paseo', name: 'Paseo', markers: ['PASEO_AGENT_ID'], sessionVariable: 'PASEO_AGENT_ID', executables: [] },
+  {
+    key: 'paseo',
+    name: 'Paseo',
+    markers: ['PASEO_AGENT_ID'],
+    sessionVariable: 'PASEO_AGENT_ID',
+    executables: [],
+    runsOthers: true,
+  },
   {
     key: 'claude',
     name: 'Claude Code',
