@@ -1,0 +1,56 @@
+import type { SiteRule } from '../../protocol/control.ts';
+import type { Services } from '../services.ts';
+import type { Handlers } from './handlers.ts';
+import { agentIdOf, profileIdOf, profileNameOf } from './names.ts';
+
+function named(services: Services, rule: SiteRule): SiteRule {
+  return { ...rule, profile: rule.profile && profileNameOf(services, rule.profile) };
+}
+
+export const guardHandlers = {
+  pause: ({ agent }, context) => context.guard.pauses.pause(agent && agentIdOf(context, agent)),
+  resume: ({ agent }, context) => context.guard.pauses.resume(agent && agentIdOf(context, agent)),
+  kill: ({ agent }, context) => context.browsing.kill(agent && agentIdOf(context, agent)),
+
+  'settings.get': (_params, { guard }) => guard.settings.value,
+  'settings.set': ({ name, value }, { guard }) => guard.settings.set(name, value),
+
+  async 'audit.query'(query, { guard, visitor }) {
+    const { kind, agent } = await visitor.standing();
+    if (kind === 'other') await visitor.requirePerson();
+    return guard.audit.query(query, agent);
+  },
+  'audit.days': (_params, { guard }) => guard.audit.days(),
+
+  'sites.list'(_params, context) {
+    const { rules, allowances } = context.guard.grants.list();
+    return { rules: rules.map((rule) => named(context, rule)), allowances };
+  },
+  'sites.set': ({ profile, ...rule }, context) =>
+    named(context, context.guard.grants.set({ ...rule, profile: profileIdOf(context, profile) })),
+  'sites.forget'({ host, profile, agent }, context) {
+    // A rule can outlive its profile, and is then listed by that profile's id.
+    const isId = context.guard.grants.list().rules.some((rule) => rule.profile === profile);
+    context.guard.grants.forget({ host, agent, profile: isId ? profile : profileIdOf(context, profile) });
+  },
+  'sites.allowAll': ({ agent, minutes }, context) => context.guard.grants.allowAll(agentIdOf(context, agent), minutes),
+
+  'requests.approve': ({ id, scope, readOnly }, { guard }) => guard.requests.approve(id, scope, readOnly),
+  'requests.deny': ({ id }, { guard }) => guard.requests.deny(id),
+  'requests.answer': ({ id, answer }, { guard }) => guard.requests.answer(id, answer),
+  'requests.take': ({ id }, { guard }) => guard.requests.take(id),
+  'requests.done': ({ id }, { guard }) => guard.requests.done(id),
+  async 'requests.wait'({ id, timeoutMs }, { guard, visitor, signal }) {
+    const { kind, agent } = await visitor.standing();
+    const asker = guard.requests.get(id).ask.subject.agent.id;
+    const { outcome, answer } = await guard.requests.wait(id, timeoutMs, signal);
+    return kind === 'person' || agent === asker ? { outcome, answer } : { outcome };
+  },
+
+  'logins.list': (_params, { guard }) => guard.vault.list(),
+  'logins.add': (login, { guard }) => guard.vault.add(login),
+  'logins.import': ({ csv }, { guard }) => guard.vault.import(Buffer.from(csv, 'base64')),
+  'logins.remove': ({ id }, { guard }) => guard.vault.remove(id),
+  'logins.reveal': ({ id }, { guard }) => guard.vault.secretOf(id),
+  'logins.export': (_params, { guard }) => guard.vault.export(),
+} satisfies Partial<Handlers>;
