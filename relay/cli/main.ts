@@ -1,12 +1,63 @@
 #!/usr/bin/env node
-import { join } from 'node:path';
+import { VERSION } from '../protocol/build-info.ts';
+import { cliErrors } from '../protocol/errors/cli.ts';
+import { HTTP_STATUS_BY_CODE, RelayError } from '../protocol/errors/relay-error.ts';
 import { homeFromEnv } from '../protocol/home.ts';
+import type { Commands } from './command.ts';
+import { commandsByHeading } from './commands/all.ts';
+import { Context } from './context.ts';
+import { helpFor, listing, overview } from './help.ts';
+import { parseInput, spelledLike } from './parse.ts';
+import { harmlessJson, paragraphs, print, remark } from './terminal.ts';
 
-if (process.argv[2] === 'serve') {
-  require(join(__dirname, 'server.cjs'))
-    .serve(homeFromEnv())
-    .catch((error: Error) => {
-      console.error(error.message);
-      process.exit(1);
-    });
+const commands: Commands = Object.assign({}, ...Object.values(commandsByHeading));
+
+async function main(argv: string[]): Promise<void> {
+  if (argv[0] === '--version' || argv[0] === '-v') return print(VERSION);
+  const isHelp = (word: string, index: number) =>
+    word === 'help' ? index === 0 : /^(--help|-h)$/.test(word) && !argv.slice(0, index).includes('--');
+  const words = argv.filter((word, index) => !isHelp(word, index));
+  const [first, second] = words;
+  if (first === undefined) return print(overview(commandsByHeading));
+
+  const names = Object.keys(commands);
+  const name = spelledLike(`${first} ${second}`, names) ?? spelledLike(first, names);
+  const command = name && commands[name];
+  if (words.length < argv.length || (!command && second === undefined)) {
+    const family = Object.entries(commands).filter(([other]) => other.startsWith(`${name ?? first} `));
+    const help = paragraphs(command && helpFor(name, command), listing('Commands', Object.fromEntries(family)));
+    if (help) return print(help);
+  }
+  if (!command) throw unknownCommand(first, second, names);
+
+  const input = parseInput(name, command, words.slice(name.split(' ').length));
+  const context = new Context(homeFromEnv());
+  const output = await command.run(input, context).finally(() => context.close());
+  if (output) print(input.json ? harmlessJson(output.json) : output.text);
+  if (output?.failed) process.exitCode = 1;
 }
+
+function unknownCommand(first: string, second: string | undefined, names: string[]): RelayError {
+  const family = names.filter((name) => name.startsWith(`${first} `));
+  if (family.length > 0) return cliErrors.unknownCommand(`${first} ${second}`, family);
+  const similar = names.filter((name) => name.split(/[ _]/).some((word) => word.startsWith(first.slice(0, 3))));
+  return cliErrors.unknownCommand(first, first ? similar : []);
+}
+
+/** Each bundle has its own RelayError class, so coded errors are known by their code. */
+function coded(error: NodeJS.ErrnoException): NodeJS.ErrnoException {
+  if (error.code && error.code in HTTP_STATUS_BY_CODE) return error;
+  return error.path ? cliErrors.file(error.message) : RelayError.from(error);
+}
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // The reader, such as `head`, has seen enough.
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+main(process.argv.slice(2)).catch((error) => {
+  const { code, message } = coded(error);
+  remark(message);
+  process.exitCode = code === 'BAD_REQUEST' ? 2 : 1;
+});

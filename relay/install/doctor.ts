@@ -8,3 +8,15 @@ import type { Program } from './program.ts';
 export async function doctor(home: Home, program: Program): Promise<Check[]> {
   return (await Promise.all([installedChecks(home, program), runningChecks(home, program)])).flat();
 }
+
+/** Makes each fix that can be made, once. One fix often cures several faults, so it looks again after each. */
+export async function repairAll(home: Home, program: Program, onRepair: (check: Check) => void): Promise<void> {
+  const tried = new Set<string>();
+  for (;;) {
+    const fault = (await doctor(home, program)).find(({ id, repair }) => repair && !tried.has(id));
+    if (!fault) return;
+    tried.add(fault.id);
+    onRepair(fault);
+    await fault.repair?.();
+  }
+}
