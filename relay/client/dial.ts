@@ -1,3 +1,4 @@
+import { closeSync, openSync, readSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import {
   CHALLENGE_HEADER,
@@ -10,7 +11,7 @@ import {
 } from '../protocol/control-wire.ts';
 import { connectionErrors } from '../protocol/errors/connection.ts';
 import type { Home } from '../protocol/home.ts';
-import { digest, isProof, prove, randomSecret } from '../protocol/proof.ts';
+import { digest, isProof, prove } from '../protocol/proof.ts';
 import { readSecrets } from '../protocol/secrets.ts';
 
 const ANSWER_TIMEOUT_MS = 8000;
@@ -21,7 +22,7 @@ export async function dial(home: Home, token?: string): Promise<{ socket: Socket
   const key = token?.startsWith(KEY_PREFIX) ? keyHandshake(digest(token)) : undefined;
   const socket = connect({ host: '127.0.0.1', port: home.port, noDelay: true });
   try {
-    const callerChallenge = randomSecret();
+    const callerChallenge = newChallenge();
     const request = [
       `GET ${CONTROL_PATH} HTTP/1.1`,
       `host: 127.0.0.1:${home.port}`,
@@ -45,6 +46,14 @@ export async function dial(home: Home, token?: string): Promise<{ socket: Socket
     socket.destroy();
     throw error;
   }
+}
+
+/** Loading Web Crypto for this would add a tenth to every command's time. */
+function newChallenge(): string {
+  const [source, bytes] = [openSync('/dev/urandom', 'r'), Buffer.alloc(32)];
+  readSync(source, bytes);
+  closeSync(source);
+  return bytes.toString('hex');
 }
 
 /** The relay sends nothing after its answer's head until it has our proof. */
