@@ -12,11 +12,10 @@ const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?$/i;
 const OPEN_TO_EXTENSION = ['/extension', '/health'];
 
 /** Turns away web pages and rebound DNS names, before any route and whatever secret they have. */
-export function screen({ callers }: Services, { headers, url = '' }: IncomingMessage): URL {
-  const { host = '', origin, 'sec-fetch-site': site } = headers;
+export function screen({ callers }: Services, request: IncomingMessage): URL {
+  const { host = '', origin, 'sec-fetch-site': site } = request.headers;
   if (!LOOPBACK_HOST.test(host)) throw callers.refusals.record('A web page or program', grounds.foreignHost());
-  if (!url.startsWith('/') || !URL.canParse(`http://${host}${url}`)) throw serverErrors.malformedHttp();
-  const address = new URL(`http://${host}${url}`);
+  const address = addressOf(request);
   if (origin === undefined && site === undefined) return address;
   // Chrome marks the extension's own requests, and the address bar's, as coming from no site. A page cannot.
   const isOurs = origin === undefined ? site === 'none' : origin === EXTENSION_ORIGIN;
@@ -24,13 +23,21 @@ export function screen({ callers }: Services, { headers, url = '' }: IncomingMes
   throw callers.refusals.record('A web page', grounds.webPage());
 }
 
-export function tokenOf({ headers }: IncomingMessage, address: URL): string | undefined {
-  return address.searchParams.get('token') ?? /^Bearer +(\S+)/i.exec(headers.authorization ?? '')?.[1];
+export function addressOf({ headers, url = '' }: IncomingMessage): URL {
+  const address = url.startsWith('/') && URL.parse(`http://${headers.host}${url}`);
+  if (!address) throw serverErrors.malformedHttp();
+  return address;
+}
+
+export function tokenOf(request: IncomingMessage): string | undefined {
+  const inHeader = /^Bearer +(\S+)/i.exec(request.headers.authorization ?? '')?.[1];
+  return addressOf(request).searchParams.get('token') ?? inHeader;
 }
 
 /** The caller behind a request. A key's URL may also name a profile and a session. */
-export async function authenticate(services: Services, request: IncomingMessage, address: URL): Promise<Caller> {
-  const caller = await services.callers.admit(request.socket, tokenOf(request, address));
+export async function authenticate(services: Services, request: IncomingMessage): Promise<Caller> {
+  const address = addressOf(request);
+  const caller = await services.callers.admit(request.socket, tokenOf(request));
   const sessionName = caller.sessionName ?? (address.searchParams.get('session')?.slice(0, 200) || undefined);
   return { ...inProfile(services, caller, address.searchParams.get('profile') || undefined), sessionName };
 }

@@ -1,14 +1,12 @@
-import type { HttpBindings } from '@hono/node-server';
+import type { RequestListener } from 'node:http';
+import { getRequestListener, type HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { BUILD, VERSION } from '../protocol/build-info.ts';
 import { HTTP_STATUS_BY_CODE, type RelayError } from '../protocol/errors/relay-error.ts';
 import { serverErrors } from '../protocol/errors/server.ts';
 import type { Caller } from '../protocol/identity.ts';
-import { authenticate, devToolsUrl, screen, tokenOf } from './admission.ts';
+import { addressOf, authenticate, devToolsUrl, tokenOf } from './admission.ts';
 import type { Services } from './services.ts';
-
-export const SERVICE_NAME = 'chrome-relay';
 
 const MAX_BODY_BYTES = 8 * 2 ** 20;
 /** Playwright adds the slash, and keeps the path of the URL that it was given. */
@@ -17,7 +15,7 @@ const VERSION_PATHS = ['/json/version', '/json/version/', '/cdp/json/version', '
 /** Routes behind authentication read their caller with `context.get('caller')`, and throw coded errors. */
 export interface RouteEnv {
   Bindings: HttpBindings;
-  Variables: { caller: Caller; address: URL };
+  Variables: { caller: Caller };
 }
 
 export function errorResponse(error: RelayError): Response {
@@ -25,23 +23,14 @@ export function errorResponse(error: RelayError): Response {
   return Response.json({ error }, { status: HTTP_STATUS_BY_CODE[error.code], headers });
 }
 
-export function createRoutes(services: Services): Hono<RouteEnv> {
+/** Every route that needs a token. */
+export function createRoutes(services: Services): RequestListener {
   const { browsing, log } = services;
   const app = new Hono<RouteEnv>();
   app.onError((error, context) => errorResponse(log.coded(error, context.req.path)));
   app.notFound(() => errorResponse(serverErrors.noSuchRoute()));
-  app.use((context, next) => {
-    context.set('address', screen(services, context.env.incoming));
-    return next();
-  });
-
-  app.get('/health', (context) => {
-    const browserConnected = browsing.profileStates().some(({ connected }) => connected);
-    return context.json({ ok: true, browserConnected, service: SERVICE_NAME, version: VERSION, build: BUILD });
-  });
-
   app.use(async (context, next) => {
-    context.set('caller', await authenticate(services, context.env.incoming, context.get('address')));
+    context.set('caller', await authenticate(services, context.env.incoming));
     await next();
   });
   app.use(
@@ -49,16 +38,16 @@ export function createRoutes(services: Services): Hono<RouteEnv> {
   );
 
   app.on('GET', VERSION_PATHS, async (context) => {
-    const { caller, address } = context.var;
-    const { product, userAgent } = await browsing.version(caller);
+    const address = addressOf(context.env.incoming);
+    const { product, userAgent } = await browsing.version(context.get('caller'));
     const query = Object.fromEntries(address.searchParams);
     return context.json({
       Browser: product,
       'Protocol-Version': '1.3',
       'User-Agent': userAgent,
-      webSocketDebuggerUrl: devToolsUrl(address.host, { ...query, token: tokenOf(context.env.incoming, address) }),
+      webSocketDebuggerUrl: devToolsUrl(address.host, { ...query, token: tokenOf(context.env.incoming) }),
     });
   });
   app.get('/cdp', () => errorResponse(serverErrors.needsWebSocket()));
-  return app;
+  return getRequestListener(app.fetch, { errorHandler: () => errorResponse(serverErrors.malformedHttp()) });
 }

@@ -12,7 +12,7 @@ import type { Services } from './services.ts';
 /** One message of the extension holds the results of several agents, and a result past their limit fails alone. */
 const MAX_EXTENSION_MESSAGE_BYTES = 4 * MAX_MESSAGE_BYTES;
 
-type Upgrade = (request: IncomingMessage, head: Buffer, address: URL) => void | Promise<void>;
+type Upgrade = (request: IncomingMessage, head: Buffer) => void | Promise<void>;
 
 /** Answers a socket that no route has taken, and closes it. */
 export function refuseSocket(socket: Duplex, error: RelayError): void {
@@ -50,8 +50,8 @@ export function createUpgradeListener(services: Services) {
 
   const upgradesByPath: Record<string, Upgrade> = {
     [CONTROL_PATH]: (request) => acceptControl(services, request),
-    async '/cdp'(request, head, address) {
-      const caller = await authenticate(services, request, address);
+    async '/cdp'(request, head) {
+      const caller = await authenticate(services, request);
       openDevTools(request, head, (webSocket) => browsing.serveDevTools(webSocket, caller));
     },
     async '/extension'(request, head) {
@@ -68,7 +68,7 @@ export function createUpgradeListener(services: Services) {
       const address = screen(services, request);
       const upgrade = upgradesByPath[address.pathname.replace(/(?<=.)\/$/, '')];
       if (!upgrade) throw serverErrors.noSuchRoute();
-      await upgrade(request, head, address);
+      await upgrade(request, head);
     } catch (error) {
       refuseSocket(socket, log.coded(error, 'an upgrade'));
     }
