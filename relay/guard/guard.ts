@@ -50,6 +50,9 @@ export class Guard {
     this.requests = new Requests(this.grants);
     this.audit = new Audit(home.dir, this.redactor, this.settings);
     this.vault = new Vault(home.dir);
+    this.requests.on('settled', ({ ask, answer }) => {
+      if (ask.secret && answer) this.redactor.add(answer.trim(), ask.host ?? '');
+    });
   }
 
   checkPaused(agentId: AgentId): void {

@@ -78,8 +78,6 @@ export class Requests extends EventEmitter<{ change: []; taken: [PersonRequest];
     const request = this.get(id);
     await until(() => request.outcome !== 'pending', [this], timeoutMs, signal);
     const { outcome, answer, ask } = request;
-    // Whoever hears of the expiry here need not be refused with it again.
-    if (outcome === 'expired') request.spent = true;
     return answer === undefined || ask.secret ? { outcome } : { outcome, answer };
   }
 
@@ -164,6 +162,7 @@ export class Requests extends EventEmitter<{ change: []; taken: [PersonRequest];
       const { kind, subject, host, access = 'act' } = request.ask;
       if (kind !== 'site' || !host) continue;
       const level = levelOf(this.#grants.rulesFor(subject.agent, subject.profileId), host);
+      if (request.approval?.readOnly && level !== 'read') request.spent = true;
       if (level !== 'blocked' && !permits(level, access)) continue;
       if (isOpen(request)) this.#settle(request, level === 'blocked' ? 'denied' : 'approved');
       // The rule speaks now. Once it is gone, the person is asked afresh.

@@ -10,14 +10,14 @@ const MAX_SCRIPT = 256 * 1024;
 const MAX_FIELD = 2000;
 const MAX_REMEMBERED_SCRIPTS = 50_000;
 
-/** Whole URLs, those without a scheme, and paths in quotes. A selector like `a.b#c` is none of these. */
-const URL_IN_TEXT = /(?:(?<=[a-z]:)\\?\/\\?\/|(?<=["'`])(?:\.{0,2}\/|\?(?=\w+=))|(?<=\w\.[a-z]{2,12})\/)[^\s"'`<>]*/gi;
-/** What is left: a query on a relative address, as in `search?q=x`. */
-const QUERY_IN_TEXT = /(?<=[\w}])\?[\w%.[\]-]{1,100}=(?![=>])[^\s"'`<>]*/g;
+/** Whole URLs, and relative ones in quotes. A selector like `#save` is neither. */
+const URL_IN_TEXT = /(?::\\?\/\\?\/|["'`](?:\.{0,2}\/|[?#](?=\w+=)))[^\s"'`<>]*/g;
+/** What is left: a query on an address like `search?q=x`. It stops at brackets, so that it cannot swallow code. */
+const QUERY_IN_TEXT = /\?(?<=[\w}/]\?)[\w%.[\]-]{1,100}=(?![=>])[\w%.~+=&,:/@#-]*/g;
 
 function withBareUrls(text: string): string {
   return text
-    .replace(URL_IN_TEXT, (url) => url.replace(/[?#].*/, '').replace(/^\/\/[^/]*@/, '//'))
+    .replace(URL_IN_TEXT, (url) => url.replace(/[?#].*/, '').replace(/^:\/\/[^/]*@/, '://'))
     .replace(QUERY_IN_TEXT, '');
 }
 
@@ -34,6 +34,9 @@ export class LineFormat {
 
   line(time: string, { target, url, script, ...action }: Action): string {
     const entry: AuditEntry = { time, ...action };
+    // A refused call is recorded under whatever method name the agent sent.
+    entry.via = clip(entry.via, MAX_FIELD);
+    entry.action = clip(entry.action, MAX_FIELD);
     if (target !== undefined) entry.target = clip(this.#clean(target), MAX_FIELD);
     if (url !== undefined) entry.url = clip(this.redactor.text(bareUrl(url)), MAX_FIELD);
     if (script !== undefined) Object.assign(entry, this.#script(this.#clean(script)));

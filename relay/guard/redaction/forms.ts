@@ -30,7 +30,7 @@ function spell(character: string): string[] {
     // The scan reads JSON as it is on the wire, which escapes everything once more.
     ...twice.map(jsonEscape),
     ...percentEncode(character).flatMap((encoded) => [encoded, encoded.replaceAll('%', '%25')]),
-    ...percentEncode(jsonEscape(character)),
+    encodeURIComponent(jsonEscape(character)),
     ...(character === ' ' ? ['+', '%2B'] : []),
     `&#${point};`,
     `&#0${point};`,
@@ -87,5 +87,7 @@ export function formsOf(secret: string): Form[] {
       base64Mask: base64Core(Buffer.alloc(bytes.length, '*'), offset),
     }));
   });
-  return [{ steps: textSteps(secret) }, { steps: hexSteps(hex(secret)) }, ...base64Forms];
+  // As a number, the code 012345 loses its zero.
+  const texts = /^0\d+$/.test(secret) ? [secret, String(Number(secret))] : [secret];
+  return [...texts.map((text) => ({ steps: textSteps(text) })), { steps: hexSteps(hex(secret)) }, ...base64Forms];
 }

@@ -73,9 +73,7 @@ export function maskValue(scanner: Scanner, value: unknown, key = '', parent?: F
   if (typeof value === 'number') {
     if (!inResult || ID_KEYS.test(key)) return value;
     const digits = String(value);
-    // As a number, the code 012345 has lost its zero.
-    const isCode = (text: string) => scanner.find(text).some(({ start, end }) => end - start === text.length);
-    return isCode(digits) || isCode(digits.padStart(6, '0')) ? MASK : value;
+    return scanner.find(digits).some(({ start, end }) => end - start === digits.length) ? MASK : value;
   }
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) {

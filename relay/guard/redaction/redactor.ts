@@ -7,10 +7,11 @@ import { HEAD_LENGTH, Scanner } from './scanner.ts';
 
 /** Anything shorter is not masked: it would match ordinary text everywhere. */
 export const MIN_SECRET_LENGTH = HEAD_LENGTH;
-/** Of a longer secret, this much is masked. */
-const MAX_SECRET_LENGTH = 1024;
+/** The most that a cookie holds. Of a longer secret, this much is masked. */
+const MAX_SECRET_LENGTH = 4096;
 const MAX_PER_SCOPE = 64;
-const MAX_SECRETS = 1024;
+/** Bounds the memory of all secrets together: a thousand passwords, or fewer long tokens. */
+const MAX_WEIGHT = 65_536;
 const LAPSE_MS = 12 * HOUR;
 
 export interface Secret {
@@ -34,11 +35,10 @@ export class Redactor extends EventEmitter<{ change: [] }> {
 
   /** `addedAt` is for bringing back what `entries` gave before a restart. */
   add(secret: string, scope: string, addedAt = Date.now()): void {
-    if (secret.length < MIN_SECRET_LENGTH) return;
+    if (secret.length < MIN_SECRET_LENGTH || secret.trim() === '') return;
     const value = secret.slice(0, MAX_SECRET_LENGTH);
     const others = this.#secrets.filter((old) => old.value !== value || old.scope !== scope);
-    const evicted = nextToEvict(others, scope);
-    this.#keep([...others.filter((old) => old !== evicted), { value, scope, addedAt }]);
+    this.#keep(withinLimits([...others, { value, scope, addedAt }], scope));
   }
 
   remove(secret: string): void {
@@ -94,12 +94,16 @@ export class Redactor extends EventEmitter<{ change: [] }> {
   }
 }
 
-/** A full scope gives up its own oldest secret. When all together are full, the largest scope does. */
-function nextToEvict(secrets: Secret[], scope: string): Secret | undefined {
-  const counts = new Map<string, number>();
-  for (const secret of secrets) counts.set(secret.scope, (counts.get(secret.scope) ?? 0) + 1);
-  if ((counts.get(scope) ?? 0) >= MAX_PER_SCOPE) return secrets.find((secret) => secret.scope === scope);
-  if (secrets.length < MAX_SECRETS) return undefined;
-  const most = Math.max(...counts.values());
-  return secrets.find((secret) => counts.get(secret.scope) === most);
+/** A full scope gives up its own oldest secret. When all together are too much, the heaviest scope does. */
+function withinLimits(secrets: Secret[], grown: string): Secret[] {
+  const weightByScope = new Map<string, number>();
+  for (const { scope, value } of secrets) {
+    weightByScope.set(scope, (weightByScope.get(scope) ?? 0) + Math.max(value.length, 64));
+  }
+  const weights = [...weightByScope.values()];
+  const isFull = secrets.filter(({ scope }) => scope === grown).length > MAX_PER_SCOPE;
+  if (!isFull && weights.reduce((sum, weight) => sum + weight) <= MAX_WEIGHT) return secrets;
+  const heaviest = Math.max(...weights);
+  const oldest = secrets.findIndex(({ scope }) => (isFull ? scope === grown : weightByScope.get(scope) === heaviest));
+  return withinLimits(secrets.toSpliced(oldest, 1), grown);
 }

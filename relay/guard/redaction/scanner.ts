@@ -1,6 +1,6 @@
 import type { Form } from './forms.ts';
 
-/** The scan looks at this many characters at a time, so no form may be shorter. */
+/** The scan looks at this many characters at a time, so it never finds a shorter form. */
 export const HEAD_LENGTH = 4;
 
 export interface Match {
