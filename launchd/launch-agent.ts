@@ -17,29 +17,25 @@ export class LaunchAgent {
   readonly #domain = `gui/${userInfo().uid}`;
   readonly #target: string;
 
-  constructor(
-    readonly label: string,
-    folder = join(homedir(), 'Library', 'LaunchAgents'),
-    private readonly program = '/bin/launchctl',
-  ) {
-    this.plistPath = join(folder, `${label}.plist`);
+  constructor(readonly label: string) {
+    this.plistPath = join(homedir(), 'Library', 'LaunchAgents', `${label}.plist`);
     this.#target = `${this.#domain}/${label}`;
   }
 
   /** What `print` writes is no API, but its exit code is. */
   async isLoaded(): Promise<boolean> {
-    return (await launchctl(this.program, 'print', this.#target)).status === Status.ok;
+    return (await launchctl('print', this.#target)).status === Status.ok;
   }
 
   hasPlistOf(job: Job): boolean {
     return existsSync(this.plistPath) && readFileSync(this.plistPath, 'utf8') === plistOf(job);
   }
 
-  /** Leaves the job loaded and running as described, now and at each login. Says whether anything had to change. */
-  async install(job: Job): Promise<boolean> {
+  /** Leaves the job loaded and running as described, now and at each login. */
+  async install(job: Job): Promise<void> {
     const isCurrent = this.hasPlistOf(job);
     // A job that is being unloaded still prints, but cannot be started.
-    if (isCurrent && (await launchctl(this.program, 'kickstart', this.#target)).status === Status.ok) return false;
+    if (isCurrent && (await launchctl('kickstart', this.#target)).status === Status.ok) return;
     if (!isCurrent) {
       // launchd reads a plist only when it loads it.
       await this.#unload();
@@ -47,7 +43,6 @@ export class LaunchAgent {
       await writeFileAtomic(this.plistPath, plistOf(job), { mode: 0o644 });
     }
     await this.#load();
-    return true;
   }
 
   /** Ends the job, also for the next login. Says whether there was one. */
@@ -61,7 +56,7 @@ export class LaunchAgent {
   /** `bootout` returns before the job is gone, so this waits for that. */
   async #unload(): Promise<boolean> {
     if (!(await this.isLoaded())) return false;
-    const { status, output } = await launchctl(this.program, 'bootout', this.#target);
+    const { status, output } = await launchctl('bootout', this.#target);
     const expected = [Status.ok, Status.noSuchProcess, Status.inProgress, Status.alreadyInProgress, Status.notFound];
     if (!expected.includes(status)) throw installErrors.launchctl('bootout', status, output);
     const deadline = Date.now() + UNLOAD_TIMEOUT_MS;
@@ -74,11 +69,11 @@ export class LaunchAgent {
 
   async #load(): Promise<void> {
     for (let attempt = 1; ; attempt++) {
-      const { status, output } = await launchctl(this.program, 'bootstrap', this.#domain, this.plistPath);
+      const { status, output } = await launchctl('bootstrap', this.#domain, this.plistPath);
       if (status === Status.ok) return;
       // "Still going away" and "someone else just loaded it" share their codes. Only the second can be started.
       const mayPass = status === Status.inputOutput || status === Status.alreadyInProgress;
-      if (mayPass && (await launchctl(this.program, 'kickstart', this.#target)).status === Status.ok) return;
+      if (mayPass && (await launchctl('kickstart', this.#target)).status === Status.ok) return;
       if (!mayPass || attempt === BOOTSTRAP_ATTEMPTS) throw installErrors.launchctl('bootstrap', status, output);
       await sleep(POLL_MS * 2);
     }

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { installErrors } from '../relay/protocol/errors/install.ts';
 
-/** Longer than the 20 s that launchd gives a job to exit. */
+/** Longer than the 20 s that the plist gives the job to exit. */
 const TIMEOUT_MS = 30_000;
 
 /** The exit codes of `launchctl` that are not plain failures. `launchctl error CODE` explains each. */
@@ -12,9 +12,11 @@ export interface Outcome {
   output: string;
 }
 
-export function launchctl(program: string, verb: string, ...args: string[]): Promise<Outcome> {
+export function launchctl(verb: string, ...args: string[]): Promise<Outcome> {
+  // An MCP host may pass on no PATH.
+  const env = { ...process.env, PATH: [process.env.PATH, '/bin'].filter(Boolean).join(':') };
   return new Promise((resolve, reject) => {
-    execFile(program, [verb, ...args], { timeout: TIMEOUT_MS }, (error, _stdout, stderr) => {
+    execFile('launchctl', [verb, ...args], { env, timeout: TIMEOUT_MS }, (error, _stdout, stderr) => {
       const status = error ? error.code : Status.ok;
       if (typeof status === 'number') resolve({ status, output: stderr.trim() });
       else reject(installErrors.launchctl(verb, -1, error?.message ?? ''));

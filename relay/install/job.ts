@@ -1,17 +1,20 @@
 import { createHash } from 'node:crypto';
+import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { LaunchAgent } from '../../launchd/launch-agent.ts';
 import type { Job } from '../../launchd/plist.ts';
 import { findBrowser } from '../protocol/find-browser.ts';
-import { type Home, homeFromEnv } from '../protocol/home.ts';
+import type { Home } from '../protocol/home.ts';
 import { installRecord } from './installation.ts';
 import type { Program } from './program.ts';
 
 const LABEL = 'dev.chrome-relay.relay';
 
-/** Each home folder has a job of its own. */
+/** Labels are shared by the whole login session, so each home folder has one of its own. */
 function labelOf({ dir }: Home): string {
-  return dir === homeFromEnv({}).dir ? LABEL : `${LABEL}.${createHash('sha256').update(dir).digest('hex').slice(0, 8)}`;
+  return dir === join(userInfo().homedir, '.chrome-relay')
+    ? LABEL
+    : `${LABEL}.${createHash('sha256').update(dir).digest('hex').slice(0, 8)}`;
 }
 
 export function relayJob(home: Home, { dir, runtime, electron }: Program): Job {

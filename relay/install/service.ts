@@ -98,5 +98,5 @@ function programToRun(home: Home): Program {
   const installed = installedProgram(home);
   if (installed) return installed;
   if (existsSync(home.secretsFile) && existsSync(join(__dirname, 'cli.cjs'))) return programAt(__dirname);
-  throw installErrors.notSetUp(home.dir);
+  throw process.env.CHROME_RELAY_TOKEN ? installErrors.noTunnel(home.port) : installErrors.notSetUp(home.dir);
 }

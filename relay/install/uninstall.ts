@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Home } from '../protocol/home.ts';
 import type { Report } from '../protocol/install.ts';
 import { removeCommandLink } from './command.ts';
@@ -24,7 +25,12 @@ export async function uninstall(home: Home): Promise<UninstallReport> {
   removeCommandLink(home, report);
   removeWithEmptyFolders(shim, home.dir);
   const logs = [home.logFile, `${home.logFile}.1`];
-  for (const path of [programDir, home.extensionDir, home.secretsFile, ...logs, record, stoppedMarker]) {
+  const browsersDir = join(home.dir, 'browsers');
+  const browsers = existsSync(browsersDir) ? readdirSync(browsersDir, { withFileTypes: true }) : [];
+  const copies = browsers
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => join(browsersDir, name, 'extension'));
+  for (const path of [programDir, home.extensionDir, ...copies, home.secretsFile, ...logs, record, stoppedMarker]) {
     rmSync(path, { recursive: true, force: true });
   }
   report.changes.push(`Removed the relay, the extension, the secrets and the log from ${home.dir}`);

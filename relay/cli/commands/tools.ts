@@ -20,7 +20,7 @@ export const toolCommands: Commands = Object.fromEntries(toolTable.map((tool) =>
 
 function commandFor(tool: ToolEntry): Command {
   return {
-    summary: tool.description.replace(/(\.|:|, such as) .*|\.$/, ''),
+    summary: tool.description.replace(/(\.|, such as) .*|: [[{].*|\.$/, ''),
     notes: tool.description,
     // Getters, so that only the command that runs is worked out.
     get args() {

@@ -3,6 +3,11 @@ import { RelayError } from './relay-error.ts';
 export const installErrors = {
   notSetUp: (dir: string) =>
     new RelayError('RELAY_DOWN', `Chrome Relay is not set up in ${dir}. Run chrome-relay setup.`),
+  noTunnel: (port: number) =>
+    new RelayError(
+      'RELAY_DOWN',
+      `No relay answers on port ${port}. Ask the person to start it, and the ssh -R tunnel.`,
+    ),
   stopped: () => new RelayError('RELAY_DOWN', 'The relay was stopped. The person starts it with chrome-relay start.'),
   didNotStart: (cause: string) =>
     new RelayError('RELAY_DOWN', `The relay did not start (${cause}). Run chrome-relay doctor.`),
