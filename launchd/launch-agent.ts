@@ -9,7 +9,7 @@ import { type Job, plistOf } from './plist.ts';
 
 const POLL_MS = 100;
 const UNLOAD_TIMEOUT_MS = 25_000;
-const BOOTSTRAP_ATTEMPTS = 20;
+const BOOTSTRAP_ATTEMPTS = 10;
 
 /** One LaunchAgent in the person's login session. */
 export class LaunchAgent {

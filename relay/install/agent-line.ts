@@ -1,9 +1,8 @@
-import { randomBytes } from 'node:crypto';
 import { shellWord } from '../protocol/shell.ts';
 
 /** A name for one agent's work. agent-browser puts it in a socket's path, so it is short and plain. */
 export function newSessionName(): string {
-  return `relay-${randomBytes(4).toString('hex')}`;
+  return `relay-${crypto.randomUUID().slice(0, 8)}`;
 }
 
 /**

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { installErrors } from '../protocol/errors/install.ts';
+import { browserDataDirs } from '../protocol/find-browser.ts';
 import type { ChromeProfile, ChromeProfiles } from '../protocol/install.ts';
 import { hasErrno } from './files.ts';
 
@@ -13,16 +13,8 @@ const localStateSchema = z.object({
     .optional(),
 });
 
-function chromeDataDirs(): string[] {
-  if (process.platform === 'darwin') {
-    return ['Google/Chrome', 'Chromium'].map((name) => join(homedir(), 'Library', 'Application Support', name));
-  }
-  const config = process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
-  return ['google-chrome', 'chromium'].map((name) => join(config, name));
-}
-
 /** The profiles of the person's Chrome, or else Chromium, as its `Local State` lists them. */
-export async function chromeProfiles(dataDirs = chromeDataDirs()): Promise<ChromeProfiles> {
+export async function chromeProfiles(dataDirs = Object.values(browserDataDirs())): Promise<ChromeProfiles> {
   for (const path of dataDirs.map((dir) => join(dir, 'Local State'))) {
     try {
       return { access: 'ok', profiles: profilesIn(await readFile(path, 'utf8')) };

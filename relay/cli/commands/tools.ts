@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -96,7 +95,9 @@ async function valueFor(field: ToolField, word: string): Promise<unknown> {
 function outputFor({ text, data, image }: ToolResult, output: string | undefined): Output {
   if (!image) return { text, json: data ?? { text } };
   const extension = image.mimeType === 'image/png' ? 'png' : 'jpg';
-  const path = output ? resolve(output) : join(tmpdir(), `chrome-relay-${randomUUID().slice(0, 8)}.${extension}`);
+  const path = output
+    ? resolve(output)
+    : join(tmpdir(), `chrome-relay-${crypto.randomUUID().slice(0, 8)}.${extension}`);
   writeFileSync(path, image.base64, { encoding: 'base64', mode: 0o600, flag: output ? 'w' : 'wx' });
   return { text: `${text}\n${path}`.trimStart(), json: { text, ...(data as object), path } };
 }
