@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AgentId } from '../protocol/identity.ts';
 import { StoredFile } from '../protocol/stored-file.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ProfileId } from '../protocol/identity.ts';
 import { type HostRule, levelOf } from '../protocol/rules.ts';
 

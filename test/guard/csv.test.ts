@@ -28,6 +28,7 @@ test.each([
   ['empty', ' \n'],
   ['no header row', 'https://a.test,zoë,secret'],
   ['no header row', '{"encrypted": false, "items": []}'],
+  ['a space after each separator', 'url, username, password\nhttps://a.test, me, secret'],
   ['ZIP archive', 'PK\x03\x04\0\0'],
   ['not UTF-8', Buffer.from(CHROME, 'latin1')],
   ['Row 3 has a quotation mark', `${CHROME}b,https://b.test,me,"secret\n`],

@@ -120,9 +120,9 @@ test('overlapping secrets leave nothing of either, and data is not changed in pl
   expect(data.lines).toEqual(['x abcdefgh abcdXY']);
 });
 
-test('a long secret is masked to its end', () => {
+test('a long secret is masked to its end, and where a preview cuts it short', () => {
   const token = Array.from({ length: 900 }, (_, n) => n).join('.');
-  expect(knowing(token).text(`(${token})`)).toBe('([redacted])');
+  expect(knowing(token).text(`(${token}) ${token.slice(0, 100)}…`)).toBe('([redacted]) [redacted]…');
 });
 
 test("one page cannot push out another's secrets", ({ guard: { redactor } }) => {

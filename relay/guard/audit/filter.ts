@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AuditEntry } from '../../protocol/audit-entry.ts';
 import type { ControlParams } from '../../protocol/control.ts';
 import type { AgentId } from '../../protocol/identity.ts';
@@ -56,8 +56,8 @@ export class Filter {
     this.since = since ? new Date(since).toISOString() : '0000';
     this.until = until ? new Date(until).toISOString() : '9999';
     if (text) {
-      // The lookahead passes over field names, which every line has.
-      const pattern = new RegExp(`${storedInAnyCase(text)}(?![a-z]{0,12}":)`, 'i');
+      // The lookarounds pass over field names and numbers, which every line has.
+      const pattern = new RegExp(`${storedInAnyCase(text)}(?![a-z]{0,12}":)(?<![^\\\\]":[\\d.]{1,24})`, 'i');
       this.#add(pattern, (entry) => mentions(entry, text.toLowerCase()));
     }
     if (host) {
@@ -65,8 +65,10 @@ export class Filter {
       const pattern = rule.startsWith('*.') ? stored(rule.slice(2)) : stored(`//${rule}`);
       this.#add(new RegExp(`${pattern}\\.?[:/"]`), ({ url }) => covers(rule, hostOf(url ?? '') ?? ''));
     }
-    if (agent)
-      this.#add(new RegExp(`"${stored(agent)}"`), (entry) => [entry.agent.id, entry.agent.app].includes(agent));
+    if (agent) {
+      const pattern = new RegExp(`"(?:id|app)":"${stored(agent)}"`);
+      this.#add(pattern, (entry) => entry.agent.id === agent || entry.agent.app === agent);
+    }
     if (onlyAgent) this.#add(new RegExp(`"${stored(onlyAgent)}"`), (entry) => entry.agent.id === onlyAgent);
   }
 

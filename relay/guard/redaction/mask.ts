@@ -21,8 +21,8 @@ function replace(text: string, matches: Match[]): string {
   let done = 0;
   for (const { start, end, form } of matches) {
     if (end <= done) continue;
-    if (start >= done) masked += text.slice(done, start) + (form.base64Mask ?? MASK);
-    else if (form.base64Mask) masked += form.base64Mask.slice(done - end);
+    const mask = form.base64Mask?.slice(Math.max(0, done - start), end - start);
+    masked += start < done ? (mask ?? '') : text.slice(done, start) + (mask ?? MASK);
     done = end;
   }
   return masked + text.slice(done);

@@ -68,6 +68,9 @@ export function readLogins(bytes: Uint8Array): { logins: Login[]; skipped: Skipp
   const rows = readTable(bytes);
   const headerIndex = rows.findIndex(isHeader);
   const header = rows[headerIndex] ?? [];
+  if (header.slice(1).every((name) => name.startsWith(' '))) {
+    throw guardErrors.badCsv('The file has a space after each separator, so passwords could be misread');
+  }
   const columns = new Map(Object.keys(HEADINGS).map((field) => [field, columnOf(header, field as Field)]));
   const isBlank = (cells: string[]) => cells.every((cell) => cell.trim() === '');
   const logins: Login[] = [];

@@ -1,6 +1,6 @@
 import { xchacha20poly1305 } from '@noble/ciphers/chacha.js';
 import { managedNonce } from '@noble/ciphers/utils.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { guardErrors } from '../../protocol/errors/guard.ts';
 import { StoredFile } from '../../protocol/stored-file.ts';
 import { createKey, readKey } from './keychain.ts';
