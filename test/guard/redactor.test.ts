@@ -91,6 +91,7 @@ test.for(['true', 'value', 'string', 'password', 'result', 'button', '1234'])(
 test("a page's own object cannot carry a secret out under a protocol key", () => {
   const value = { type: 'hunter2!', role: 'hunter2!', id: 'hunter2!', userId: ['hunter2!'], data: 'hunter2!' };
   expect(knowing('hunter2!').json(JSON.stringify({ result: { value } }))).not.toContain('hunter2');
+  expect(knowing('correct-horse-battery').value({ type: 'correct-horse-battery' })).toEqual({ type: '[redacted]' });
 });
 
 test('a code returned as a number is masked, and other numbers are not', () => {

@@ -5,6 +5,8 @@ export const MASK = '[redacted]';
 
 /** In megabytes of base64, anything shorter turns up by chance. */
 const MIN_MATCH_IN_BINARY = 10;
+/** A longer match is no word of the protocol, and no chance part of an id. */
+const MAX_MATCH_IN_STRUCTURE = 12;
 
 const WORD_KEYS =
   /^(type|subtype|className|method|role|k|nodeName|localName|mimeType|resourceType|level|source|state|reason|protocol)$/;
@@ -47,7 +49,9 @@ function base64Start(text: string, key: string, parent?: Fields): number | undef
 
 export function maskText(scanner: Scanner, text: string, key = '', parent?: Fields): string {
   const matches = scanner.find(text);
-  if (matches.length === 0 || isStructure(text, key, parent)) return text;
+  if (matches.length === 0) return text;
+  const areShort = matches.every((match) => match.end - match.start <= MAX_MATCH_IN_STRUCTURE);
+  if (areShort && isStructure(text, key, parent)) return text;
   const start = base64Start(text, key, parent);
   if (start === undefined) return replace(text, matches);
   const bytes = Buffer.from(text.slice(start), 'base64');
