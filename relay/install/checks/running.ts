@@ -21,7 +21,7 @@ export async function runningChecks(home: Home, program: Program): Promise<Check
   });
   if (!state) return [relay];
 
-  const { profiles, refusals } = state;
+  const { profiles } = state;
   const checks = [
     check('profiles', 'Chrome', () => connectedProfiles(home, profiles)),
     ...profiles
@@ -32,9 +32,6 @@ export async function runningChecks(home: Home, program: Program): Promise<Check
           fix: 'If it does not, run chrome-relay update, then press its reload button on chrome://extensions.',
         })),
       ),
-    ...refusals.map(({ caller, reason, fix }, index) =>
-      check(`refusal:${index}`, `Refused ${caller}`, () => ({ detail: reason, fix })),
-    ),
   ];
   return [relay, ...(await Promise.all(checks))];
 }

@@ -70,7 +70,9 @@ function cut(text: string, path: JSONPath): string {
   const before = text.slice(0, property.offset);
   const after = text.slice(value.offset + value.length);
   // A line comment needs its line end, unless the text that follows brings one.
-  const head = /^,?\r?\n/.test(after) || !previous ? before.trimEnd() : before;
+  const trimmed = before.trimEnd();
+  const mayEndInComment = trimmed.slice(trimmed.lastIndexOf('\n') + 1).includes('//');
+  const head = mayEndInComment && !/^,?\r?\n/.test(after) ? before : trimmed;
   const tail = withoutLeadingComma(after);
   if (tail !== after || !previous) return head + tail;
   const end = previous.offset + previous.length;
