@@ -1,6 +1,7 @@
 // Runs before anything is installed, so it is plain JavaScript and uses Node alone.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 
 const root = new URL('..', import.meta.url);
 const read = (path) => JSON.parse(readFileSync(new URL(path, root), 'utf8'));
@@ -19,6 +20,15 @@ const isInstalled = (folder) =>
 
 if (!Object.keys(devDependencies).every((name) => isInstalled(`node_modules/${name}`))) {
   console.log('Installing dependencies...');
-  const flags = ['--include=dev', '--no-save', '--no-audit', '--no-fund', '--loglevel=error'];
+  // For a global install from git, npm hands its own --global and --prefix down to the build.
+  const flags = [
+    '--global=false',
+    `--prefix=${fileURLToPath(root)}`,
+    '--include=dev',
+    '--no-save',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+  ];
   process.exit(spawnSync('npm', ['install', ...flags], { cwd: root, stdio: 'inherit' }).status ?? 1);
 }

@@ -1,5 +1,5 @@
 import { type BuildOptions, build } from 'esbuild';
-import { cliChunks } from './cli-chunks.ts';
+import { buildCommands } from './cli.ts';
 import { pageScripts } from './page-scripts.ts';
 import { DIST, define, ROOT } from './sources.ts';
 
@@ -17,21 +17,14 @@ export const forNode = {
   define,
 } satisfies BuildOptions;
 
-/** Each entry is a file of its own, so that a quick command loads only `cli.cjs`. */
+/** Each entry is a file of its own, so that a quick command loads none of the large ones. */
+const entryPoints = {
+  cli: 'relay/cli/bin.ts',
+  install: 'relay/install/index.ts',
+  mcp: 'relay/mcp/main.ts',
+  server: 'relay/server/main.ts',
+};
+
 export async function buildRelay(): Promise<void> {
-  await Promise.all([
-    build({
-      ...forNode,
-      entryPoints: { cli: 'relay/cli/main.ts' },
-      minify: true,
-      // A real import() would start Node's ES module loader.
-      supported: { 'dynamic-import': false },
-      plugins: [cliChunks],
-    }),
-    build({
-      ...forNode,
-      entryPoints: { server: 'relay/server/main.ts', mcp: 'relay/mcp/main.ts', install: 'relay/install/index.ts' },
-      plugins: [pageScripts],
-    }),
-  ]);
+  await Promise.all([buildCommands(forNode), build({ ...forNode, entryPoints, plugins: [pageScripts] })]);
 }

@@ -34,6 +34,7 @@ interface Definition<Spec, Options, Given> {
   notes?: string;
   args?: readonly Spec[];
   options?: Options;
+  /** One that gives no output, such as `serve`, leaves the process to end by itself. */
   run(input: Given, context: Context): Promise<Output | undefined>;
 }
 

@@ -6,7 +6,7 @@ import type { Home } from '../protocol/home.ts';
 /** The build makes this a file of its own, which quick commands never read. */
 export const loadInstall = () => import('../install/index.ts');
 
-/** What a command works with. It connects on the first call, starting the relay if need be. */
+/** What a command works with. It connects on the first call, starting the relay if need be, and stays connected until the process exits. */
 export class Context {
   #relay: RelayClient | undefined;
 
@@ -16,9 +16,5 @@ export class Context {
     this.#relay ??= await RelayClient.connect(this.home).catch(ignore('RELAY_DOWN'));
     this.#relay ??= await (await loadInstall()).ensureRunning(this.home);
     return this.#relay.call(method, params);
-  }
-
-  close(): void {
-    this.#relay?.close();
   }
 }

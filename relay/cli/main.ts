@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { VERSION } from '../protocol/build-info.ts';
 import { cliErrors } from '../protocol/errors/cli.ts';
 import { HTTP_STATUS_BY_CODE, RelayError } from '../protocol/errors/relay-error.ts';
@@ -31,10 +30,10 @@ async function main(argv: string[]): Promise<void> {
   if (!command) throw unknownCommand(first, second, names);
 
   const input = parseInput(name, command, words.slice(name.split(' ').length));
-  const context = new Context(homeFromEnv());
-  const output = await command.run(input, context).finally(() => context.close());
-  if (output) print(input.json ? harmlessJson(output.json) : output.text);
-  if (output?.failed) process.exitCode = 1;
+  const output = await command.run(input, new Context(homeFromEnv()));
+  if (!output) return;
+  print(input.json ? harmlessJson(output.json) : output.text);
+  process.exit(output.failed ? 1 : 0);
 }
 
 function unknownCommand(first: string, second: string | undefined, names: string[]): RelayError {
@@ -50,14 +49,8 @@ function coded(error: NodeJS.ErrnoException): NodeJS.ErrnoException {
   return error.path ? cliErrors.file(error.message) : RelayError.from(error);
 }
 
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  // The reader, such as `head`, has seen enough.
-  if (error.code !== 'EPIPE') throw error;
-  process.exit();
-});
-
 main(process.argv.slice(2)).catch((error) => {
   const { code, message } = coded(error);
   remark(message);
-  process.exitCode = code === 'BAD_REQUEST' ? 2 : 1;
+  process.exit(code === 'BAD_REQUEST' ? 2 : 1);
 });

@@ -1,8 +1,14 @@
 // Titles, folders, hosts and questions come from pages and agents. Nothing in them may steer the terminal.
 
-const CONTROLS = /[^\P{Cc}\n\t\r]|\r(?!\n)/gu;
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: \p{Cc} would load Unicode tables for every command.
+
+import { writeSync } from 'node:fs';
+
+const [STDOUT, STDERR] = [1, 2];
+
+const CONTROLS = /[\0-\b\v\f\x0e-\x1f\x7f-\x9f]|\r(?!\n)/g;
 /** Also what would start a line, or turn the text around it back to front. */
-const LINE_BREAKERS = /[\p{Cc}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
+const LINE_BREAKERS = /[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
 /** What `JSON.stringify` leaves of those. */
 const LEFT_IN_JSON = /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
 
@@ -23,12 +29,28 @@ export function harmlessJson(value: unknown): string {
 }
 
 export function print(text: string): void {
-  if (text) process.stdout.write(`${harmless(text)}\n`);
+  if (text) writeLine(STDOUT, text);
 }
 
 /** For progress and hints, which stay out of a pipe. */
 export function remark(text: string): void {
-  process.stderr.write(`${harmless(text)}\n`);
+  writeLine(STDERR, text);
+}
+
+/** `process.stdout` is slow to set up, and on a pipe may still hold text when the process exits. */
+function writeLine(descriptor: number, text: string): void {
+  const bytes = Buffer.from(`${harmless(text)}\n`);
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(descriptor, bytes, written);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      // The reader, such as `head`, has seen enough.
+      if (code === 'EPIPE') process.exit();
+      if (code !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
 }
 
 type Cell = string | number | null | undefined | false;

@@ -41,7 +41,7 @@ export function buildOf({ dir }: Pick<Program, 'dir'>): string | undefined {
 export function copyProgram(home: Home, program: Program): boolean {
   if (isTemporaryPlace(program.runtime)) throw installErrors.movableApp(program.runtime);
   if (!existsSync(join(program.dir, 'cli.cjs')) || !buildOf(program)) throw installErrors.notBuilt(program.dir);
-  const bundles = readdirSync(program.dir).filter((name) => name.endsWith('.cjs'));
+  const bundles = readdirSync(program.dir).filter((name) => /\.(cjs|cache)$/.test(name));
   const files = new Map([
     ...bundles.map((name) => [name, join(program.dir, name)] as const),
     ...keyringFiles(program),

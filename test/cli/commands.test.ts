@@ -58,12 +58,12 @@ describe('the command line', () => {
     });
   });
 
-  test('a quick command loads nothing but its own file', async () => {
+  test('a quick command loads neither the installer nor any schema', async () => {
     const report = "process.on('exit', () => console.error(Object.keys(require.cache).slice(1).join()))";
     writeFileSync(join(relay.dir, 'loaded.cjs'), report);
     const { stderr } = await agent.run(process.execPath, ['--require', join(relay.dir, 'loaded.cjs'), CLI, 'status']);
     expect(stderr.trim()).toBe(CLI);
-    expect(readFileSync(CLI, 'utf8')).not.toContain('ZodError');
+    expect(readFileSync(join(CLI, '../commands.cjs'), 'utf8')).not.toContain('ZodError');
   });
 });
 

@@ -19,9 +19,11 @@ export const toolCommands: Commands = Object.fromEntries(toolTable.map((tool) =>
 
 function commandFor(tool: ToolEntry): Command {
   return {
-    summary: tool.description.replace(/(\.|, such as) .*|: [[{].*|\.$/, ''),
     notes: tool.description,
     // Getters, so that only the command that runs is worked out.
+    get summary() {
+      return tool.description.replace(/(\.|, such as) .*|: [[{].*|\.$/, '');
+    },
     get args() {
       return argumentsOf(tool);
     },
