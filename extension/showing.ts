@@ -1,0 +1,52 @@
+import type { TabId } from '../relay/protocol/identity.ts';
+import type { Note } from '../relay/protocol/link.ts';
+import { applyBlockRules } from './blocking.ts';
+import { admitForeignFrames } from './debugging.ts';
+import { collapseGroup, inTurn, joinGroup } from './group.ts';
+import { heldTabs } from './held-tabs.ts';
+import { ifClosed, whenEditable } from './support.ts';
+
+export function showTab(tabId: TabId): Promise<void> {
+  return inTurn(async () => {
+    const holding = heldTabs.require(tabId);
+    const { windowId } = await chrome.tabs.get(tabId);
+    const [active] = await chrome.tabs.query({ windowId, active: true });
+    holding.shown ??= { returnTo: active?.id };
+    await Promise.all([heldTabs.save(), applyBlockRules(), admitForeignFrames(tabId)]);
+    const frames = (await chrome.webNavigation.getAllFrames({ tabId })) ?? [];
+    for (const { frameId } of frames) watchFrame(tabId, frameId);
+    await whenEditable(() => chrome.tabs.ungroup(tabId));
+    await chrome.tabs.update(tabId, { active: true, muted: false });
+    await chrome.windows.update(windowId, { focused: true });
+  });
+}
+
+export function hideTab(tabId: TabId): Promise<void> {
+  return inTurn(async () => {
+    const holding = heldTabs.require(tabId);
+    const returnTo = holding.shown?.returnTo;
+    delete holding.shown;
+    const { active, windowId } = await chrome.tabs.get(tabId);
+    await Promise.all([heldTabs.save(), applyBlockRules(), chrome.tabs.update(tabId, { muted: true })]);
+    if (active) {
+      const own = (await chrome.tabs.query({ windowId })).filter(({ id }) => id !== undefined && !heldTabs.has(id));
+      const next = own.find(({ id }) => id === returnTo) ?? own.at(-1);
+      if (next?.id !== undefined) await chrome.tabs.update(next.id, { active: true }).catch(ifClosed);
+    }
+    await joinGroup(tabId, windowId);
+    await collapseGroup();
+  });
+}
+
+/** A password manager's menu ends the debugger session, so in the person's hands a content script does the watching. */
+export function watchFrame(tabId: TabId, frameId: number): void {
+  if (!heldTabs.get(tabId)?.shown) return;
+  const target = { tabId, frameIds: [frameId] };
+  // Error pages and other extensions' frames cannot be scripted, and hold nothing to watch.
+  void Promise.allSettled([chrome.scripting.executeScript({ target, injectImmediately: true, files: ['watch.js'] })]);
+}
+
+export function reportFrom(message: unknown, { tab, frameId, url = '' }: chrome.runtime.MessageSender): Note | undefined {
+  if (typeof message !== 'string' || tab?.id === undefined || !heldTabs.get(tab.id)?.shown) return undefined;
+  return { kind: 'report', tabId: tab.id, url, top: frameId === 0, message };
+}

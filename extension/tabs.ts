@@ -1,0 +1,92 @@
+import type { TabId } from '../relay/protocol/identity.ts';
+import type { HeldTab } from '../relay/protocol/link.ts';
+import { applyBlockRules } from './blocking.ts';
+import { detach } from './debugging.ts';
+import { currentGroup, dissolveUnusedGroup, inTurn, joinGroup } from './group.ts';
+import { heldTabs } from './held-tabs.ts';
+import { rememberAddresses } from './leftovers.ts';
+import { ifClosed, whenEditable } from './support.ts';
+
+export async function openTab(label: string | null): Promise<HeldTab> {
+  const tab = await inTurn(async () => takeIn(await createBlankTab(), label));
+  try {
+    await Promise.all([applyBlockRules(), chrome.debugger.attach({ tabId: tab.tabId }, '1.3')]);
+    return tab;
+  } catch (error) {
+    await closeTab(tab.tabId);
+    throw error;
+  }
+}
+
+async function createBlankTab(): Promise<chrome.tabs.Tab> {
+  const windowId = (await currentGroup())?.windowId ?? (await anyWindow());
+  if (windowId !== undefined) {
+    return whenEditable(() => chrome.tabs.create({ windowId, url: 'about:blank', active: false }));
+  }
+  // On macOS even an unfocused window activates Chrome; a minimised one does not.
+  const tab = (await chrome.windows.create({ url: 'about:blank', state: 'minimized' }))?.tabs?.[0];
+  if (!tab) throw new Error('Chrome opened no window');
+  await chrome.storage.session.set({ ownWindowId: tab.windowId });
+  return tab;
+}
+
+async function anyWindow(): Promise<number | undefined> {
+  const windows = await chrome.windows.getAll({ windowTypes: ['normal'] });
+  return (windows.find(({ focused }) => focused) ?? windows[0])?.id;
+}
+
+/** Makes a tab one of the relay's. Call it in turn. */
+export async function takeIn(tab: chrome.tabs.Tab, label: string | null): Promise<HeldTab> {
+  const { id: tabId = chrome.tabs.TAB_ID_NONE, windowId } = tab;
+  const [targets] = await Promise.all([
+    chrome.debugger.getTargets(),
+    chrome.tabs.update(tabId, { muted: true, autoDiscardable: false }),
+    joinGroup(tabId, windowId),
+  ]);
+  const targetId = targets.find((target) => target.tabId === tabId)?.id;
+  if (!targetId) throw new Error(`No tab with id ${tabId}`);
+  await heldTabs.set(tabId, { targetId, label }).save();
+  rememberAddresses();
+  return { tabId, targetId, label, url: tab.url || 'about:blank', title: '' };
+}
+
+export async function isInUse({ active, windowId }: chrome.tabs.Tab): Promise<boolean> {
+  if (!active) return false;
+  const { ownWindowId } = await chrome.storage.session.get<{ ownWindowId?: number }>('ownWindowId');
+  return windowId !== ownWindowId || (await chrome.windows.get(windowId)).state !== 'minimized';
+}
+
+export function closeTab(tabId: TabId): Promise<void> {
+  return inTurn(async () => {
+    const holding = heldTabs.get(tabId);
+    const tab = holding && (await chrome.tabs.get(tabId).catch(ifClosed));
+    if (tab && (holding.shown || (await isInUse(tab)))) {
+      await detach(tabId);
+      await chrome.tabs.update(tabId, { muted: false, autoDiscardable: true });
+      await whenEditable(() => chrome.tabs.ungroup(tabId));
+    } else if (tab) {
+      // Chrome saves a group whose window closes, so the last tab of a window leaves its group first.
+      if (tab.active) await whenEditable(() => chrome.tabs.ungroup(tabId)).catch(ifClosed);
+      await whenEditable(() => chrome.tabs.remove(tabId)).catch(ifClosed);
+    }
+    await forget(tabId);
+  });
+}
+
+/** Call it in turn. */
+export async function forget(tabId: TabId): Promise<void> {
+  if (!heldTabs.delete(tabId)) return;
+  rememberAddresses();
+  await Promise.all([heldTabs.save(), applyBlockRules(), dissolveUnusedGroup()]);
+}
+
+export async function describeHeldTabs(): Promise<HeldTab[]> {
+  const tabsById = new Map((await chrome.tabs.query({})).map((tab) => [tab.id, tab]));
+  const described: HeldTab[] = [];
+  for (const [tabId, { targetId, label }] of heldTabs) {
+    const tab = tabsById.get(tabId);
+    if (tab) described.push({ tabId, targetId, label, url: tab.url ?? '', title: tab.title ?? '' });
+    else await inTurn(() => forget(tabId));
+  }
+  return described;
+}

@@ -1,0 +1,31 @@
+const CODE_NAME = /(^|[^a-z])(t?otp|2fa|mfa|one.?time|passcode|verification.?code|sms.?code|auth.?code)/i;
+
+export function asks(field: HTMLInputElement, token: string): boolean {
+  return (field.getAttribute('autocomplete') ?? '').toLowerCase().split(/\s+/).includes(token);
+}
+
+export function isTextField({ type }: HTMLInputElement): boolean {
+  return ['text', 'email', 'tel', 'number', 'password'].includes(type);
+}
+
+/** A field for a one-time code. Attribute names are the same in every language, where labels are not. */
+export function isCodeField(field: HTMLInputElement): boolean {
+  return isTextField(field) && (asks(field, 'one-time-code') || CODE_NAME.test(`${field.name} ${field.id}`));
+}
+
+export function isShown(element: Element): boolean {
+  if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return false;
+  const { width, height, right, bottom } = element.getBoundingClientRect();
+  return width > 4 && height > 4 && right + scrollX > 0 && bottom + scrollY > 0 && !element.closest('[aria-hidden=true]');
+}
+
+/** Looks through open shadow roots too. */
+export function queryDeep<E extends Element>(selector: string, root: ParentNode = document): E[] {
+  const found = [...root.querySelectorAll<E>(selector)];
+  for (const { shadowRoot } of root.querySelectorAll('*')) if (shadowRoot) found.push(...queryDeep<E>(selector, shadowRoot));
+  return found;
+}
+
+export function shownTextFields(): HTMLInputElement[] {
+  return queryDeep<HTMLInputElement>('input').filter((field) => isTextField(field) && !field.disabled && isShown(field));
+}

@@ -1,0 +1,90 @@
+/*
+ * Two scripts run in every frame of an agent's tab. The watcher runs in an isolated world, out of the page's reach.
+ * The shim runs in the page's own world, because it stands in for things like `window.open`; the relay treats whatever
+ * it says as coming from the page.
+ */
+
+/** Starts every name that is the relay's own in a page. Agents may not use it. */
+export const RESERVED_PREFIX = '__chromeRelay';
+export const WATCH_WORLD = `${RESERVED_PREFIX}World`;
+export const WATCH_BINDING = `${RESERVED_PREFIX}Watch`;
+export const SHIM_BINDING = `${RESERVED_PREFIX}Shim`;
+/** The `Symbol.for` key under which each script offers its commands. */
+export const COMMANDS_KEY = `${RESERVED_PREFIX}Commands`;
+/** Sent from shim to watcher on `performance`, whose listeners survive `document.open`. */
+export const REOPENED_EVENT = `${RESERVED_PREFIX}Reopened`;
+
+export type Wall = 'password' | 'passkey' | 'code' | 'sso' | 'captcha';
+
+/** Text by media type. */
+export type ClipboardItems = Record<string, string>;
+
+/** How a new tab starts: at an address, or by posting a form. */
+export interface Launch {
+  url: string;
+  noReferrer?: boolean;
+  post?: { enctype: string; fields: [name: string, value: string][] };
+}
+
+/** What script does to another window. Values are in the serialised form of a structured clone. */
+export type WindowAct =
+  | { act: 'post'; data: unknown; targetOrigin: string }
+  | { act: 'navigate'; launch: Launch }
+  | { act: 'reload' }
+  | { act: 'close' }
+  | { act: 'write'; html: string }
+  | { act: 'call'; name: string; args: unknown };
+
+/** The id by which a popup's page names its opener, and any page itself. */
+export const OPENER = 'opener';
+export const SELF = 'self';
+
+export interface PageMessages {
+  secret: { value: string; replaces?: string };
+  wall: { wall: Wall | null };
+  copy: { items: ClipboardItems };
+  paste: object;
+  readClipboard: { ask: number };
+  refused: { what: string };
+  download: { url: string; name: string; blob?: number };
+  open: { id: string; launch: Launch; name: string; keepsOpener: boolean; storage: string[][]; functions: string[] };
+  window: { id: string; deed: WindowAct };
+}
+
+export type PageMessage = { [Kind in keyof PageMessages]: { kind: Kind } & PageMessages[Kind] }[keyof PageMessages];
+
+export interface WatchCommands {
+  /** In a sealed tab everything behaves as in an ordinary one. */
+  seal(sealed: boolean): void;
+  /** A shielded frame takes no input. */
+  shield(shielded: boolean): void;
+  paste(items: ClipboardItems): void;
+  /** Whether real input of that type has arrived since then. */
+  sawInput(type: string, since: number): boolean;
+  wall(): Wall | null;
+  rescan(): void;
+}
+
+/** What a page may know of another window: its address and functions only if their origins are the same. */
+export interface WindowFacts {
+  closed?: boolean;
+  href?: string | null;
+  functions?: string[];
+}
+
+export interface ShimCommands {
+  seal(sealed: boolean): void;
+  answer(ask: number, items: ClipboardItems): void;
+  /** Hands over, once, a blob that the page asked to download. */
+  blob(id: number): Blob | undefined;
+  becomePopup(opener: { origin: string; href: string; functions: string[] } | null): void;
+  learn(id: string, facts: WindowFacts): void;
+  receive(from: string, origin: string, data: unknown): void;
+  invoke(name: string, args: unknown): void;
+  launch(launch: Launch): void;
+  prepare(name: string, storage: string[][]): void;
+}
+
+export function commandExpression(name: string, args: unknown[]): string {
+  return `globalThis[Symbol.for('${COMMANDS_KEY}')].${name}(...${JSON.stringify(args)})`;
+}

@@ -1,0 +1,58 @@
+import { startOnce } from '../channel.ts';
+import { REOPENED_EVENT, SHIM_BINDING, type ShimCommands } from '../messages.ts';
+import { SecretFields } from '../secret-fields.ts';
+import { refuseApp, startsAnApp } from './apps.ts';
+import { divertClipboard } from './clipboard.ts';
+import { DefaultActions } from './default-actions.ts';
+import { Downloads } from './downloads.ts';
+import { linkActions } from './links.ts';
+import { wrap, wrapSetter } from './patch.ts';
+import { refusePrompts } from './prompts.ts';
+import { Windows } from './windows.ts';
+
+startOnce(SHIM_BINDING, (channel): Omit<ShimCommands, 'seal'> => {
+  const windows = new Windows(channel);
+  const downloads = new Downloads(channel);
+  const actions = new DefaultActions(linkActions(channel, windows, downloads));
+  actions.listen(window);
+  refusePrompts(channel);
+
+  // Script that sets `location` passes no link.
+  navigation.addEventListener('navigate', (event) => {
+    const { destination, downloadRequest } = event;
+    const { url } = destination;
+    if (channel.sealed || !event.cancelable) return;
+    if (startsAnApp(url)) refuseApp(channel, url);
+    else if (downloadRequest !== null || downloads.cannotBeShown(url)) downloads.start(url, downloadRequest ?? '');
+    else return;
+    event.preventDefault();
+  });
+
+  // The watcher's world hears neither of values that script sets nor of what happens inside shadow roots.
+  const secrets = new SecretFields(channel.tell);
+  wrapSetter(HTMLInputElement.prototype, 'value', (field, _, native) => {
+    native();
+    secrets.check(field);
+  });
+  wrap(Element.prototype, 'attachShadow', (_, __, native) => {
+    const root = native() as ShadowRoot;
+    if (root.mode === 'closed') {
+      actions.listen(root);
+      secrets.listen(root);
+    }
+    secrets.observe(root);
+    return root;
+  });
+
+  // Opening a document removes every listener on it and on its window.
+  for (const method of ['open', 'write', 'writeln']) {
+    wrap(Document.prototype, method, (self, _, native) => {
+      const result = native();
+      if (self === document) performance.dispatchEvent(new Event(REOPENED_EVENT));
+      return result;
+    });
+  }
+  performance.addEventListener(REOPENED_EVENT, () => actions.listen(window));
+
+  return { ...windows.commands, blob: downloads.take, answer: divertClipboard(channel) };
+});

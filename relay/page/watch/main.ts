@@ -1,0 +1,62 @@
+import { startOnce } from '../channel.ts';
+import { REOPENED_EVENT, WATCH_BINDING, type WatchCommands } from '../messages.ts';
+import { SecretFields } from '../secret-fields.ts';
+import { clipboardListeners, paste } from './clipboard.ts';
+import { reportWalls } from './walls.ts';
+
+const INPUT_EVENTS = [
+  ...['pointerdown', 'pointerup', 'mousedown', 'mouseup', 'click', 'dblclick', 'auxclick', 'drop'],
+  ...['keydown', 'keypress', 'keyup', 'beforeinput'],
+];
+
+/** Password managers leave fields with these alone, and so add no frame that would end the debugger session. */
+const IGNORE_MARKS = { 'data-1p-ignore': '', 'data-bwignore': '', 'data-lpignore': 'true' };
+
+startOnce(WATCH_BINDING, (channel): Omit<WatchCommands, 'seal'> => {
+  const secrets = new SecretFields(channel.tell);
+  const walls = reportWalls(channel.tell);
+  const lastInputTimes = new Map<string, number>();
+  let shielded = false;
+
+  const onInput = (event: Event) => {
+    if (!event.isTrusted) return;
+    lastInputTimes.set(event.type, Date.now());
+    if (!shielded || channel.sealed) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  const listeners: Record<string, (event: Event) => void> = {
+    ...Object.fromEntries(INPUT_EVENTS.map((type) => [type, onInput])),
+    ...clipboardListeners(channel),
+    beforeunload(event) {
+      // Its dialog would bring the tab to the front.
+      if (!channel.sealed) event.stopImmediatePropagation();
+    },
+    focus(event) {
+      const [field] = event.composedPath();
+      if (!(field instanceof HTMLInputElement) || !['password', 'email'].includes(field.type)) return;
+      for (const [name, value] of Object.entries(IGNORE_MARKS)) {
+        if (channel.sealed) field.removeAttribute(name);
+        else field.setAttribute(name, value);
+      }
+    },
+  };
+  // Capturing on the window, and added before the page's own scripts run, these hear every event first.
+  const listen = () => {
+    for (const [type, listener] of Object.entries(listeners)) addEventListener(type, listener, true);
+    secrets.listen(window);
+  };
+  listen();
+  performance.addEventListener(REOPENED_EVENT, listen);
+  secrets.observe(document, walls.soon);
+
+  return {
+    shield(on) {
+      shielded = on;
+    },
+    paste,
+    sawInput: (type, since) => (lastInputTimes.get(type) ?? 0) >= since,
+    wall: walls.now,
+    rescan: () => secrets.scan(document, true),
+  };
+});

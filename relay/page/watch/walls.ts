@@ -1,0 +1,79 @@
+import type { Tell } from '../channel.ts';
+import { asks, isCodeField, isShown, queryDeep, shownTextFields } from '../fields.ts';
+import type { Wall } from '../messages.ts';
+
+const SIGN_IN_ADDRESS =
+  /(^|[^a-z])(log-?_?[io]n|sign-?_?in|sso|saml2?|oauth2?|openid|oidc|auth(orize|enticate|n)?|interaction|mfa|2fa|two.?factor|challenge)([^a-z]|$)/i;
+const PROVIDER = /oauth|openid|oidc|saml|sso|\/auth\/|accounts\.google|provider/i;
+const CAPTCHA =
+  'iframe[src*="recaptcha"]:not([src*="size=invisible"]), iframe[src*="hcaptcha"], iframe[src*="arkoselabs"], iframe[src*="captcha-delivery"], iframe[src*="challenges.cloudflare"], .cf-turnstile, .g-recaptcha:not(button, [data-size=invisible]), .h-captcha, #challenge-form';
+
+/** A sign-in step is all that its page is for. A page with more to it than this merely has such a field. */
+const MOST_ELEMENTS = 4000;
+const MOST_TEXT = 700;
+const MOST_TEXT_AT_SIGN_IN_ADDRESS = 5000;
+const MOST_FIELDS = 3;
+const RECHECK_MS = 150;
+
+/** What kind of sign-in step this page is, judged by its structure and never by its wording. */
+export function findWall(): Wall | null {
+  if (!document.body || document.getElementsByTagName('*')[MOST_ELEMENTS]) return null;
+  const atSignInAddress = SIGN_IN_ADDRESS.test(`${location.hostname} ${location.pathname} ${location.hash}`);
+  const wall = stepShown(atSignInAddress);
+  const mostText = atSignInAddress ? MOST_TEXT_AT_SIGN_IN_ADDRESS : MOST_TEXT;
+  return wall && document.body.innerText.length <= mostText ? wall : null;
+}
+
+function stepShown(atSignInAddress: boolean): Wall | null {
+  const fields = shownTextFields();
+  const passwords = fields.filter((field) => field.type === 'password' && !isCodeField(field));
+  if (passwords.length > 1 || passwords.some((field) => asks(field, 'new-password'))) return null;
+  const digitBoxes = fields.length >= 4 && fields.every(({ maxLength }) => maxLength === 1);
+  if (digitBoxes) return 'code';
+  if (fields.length > MOST_FIELDS) return null;
+  if (passwords.length === 1) return 'password';
+  if (fields.some(isCodeField)) return 'code';
+  const [only] = fields;
+  if (!only) {
+    if ([...document.querySelectorAll(CAPTCHA)].some(isShown)) return 'captcha';
+    return atSignInAddress && offersProvider() ? 'sso' : null;
+  }
+  if (fields.length > 1) return null;
+  if (asks(only, 'webauthn')) return 'passkey';
+  if (atSignInAddress && (only.inputMode === 'numeric' || /code|token/i.test(only.name))) return 'code';
+  return atSignInAddress || asks(only, 'username') ? 'password' : null;
+}
+
+function offersProvider(): boolean {
+  const clues = (element: Element) =>
+    ['href', 'action', 'formaction', 'id', 'name'].map((name) => element.getAttribute(name)).join(' ');
+  return queryDeep('a[href], form, button, [data-identifier]').some(
+    (element) => (element.hasAttribute('data-identifier') || PROVIDER.test(clues(element))) && isShown(element),
+  );
+}
+
+/** Tells the relay whenever the answer changes. `soon` is to be called when the page has changed. */
+export function reportWalls(tell: Tell): { soon(): void; now(): Wall | null } {
+  let reported: Wall | null | undefined;
+  let timer: number | undefined;
+  const now = () => {
+    clearTimeout(timer);
+    timer = undefined;
+    const wall = findWall();
+    if (wall !== reported && (wall || document.readyState !== 'loading')) {
+      reported = wall;
+      tell({ kind: 'wall', wall });
+    }
+    return wall;
+  };
+  const soon = () => {
+    if (window === top) timer ??= window.setTimeout(now, RECHECK_MS);
+  };
+  if (window === top) {
+    document.addEventListener('readystatechange', now);
+    // Steps are often swapped by a class or style, which the page's observer does not watch.
+    for (const type of ['focusin', 'transitionend', 'animationend', 'hashchange']) addEventListener(type, soon, true);
+    if (document.readyState !== 'loading' && location.href !== 'about:blank') soon();
+  }
+  return { soon, now };
+}
