@@ -1,0 +1,77 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Attachment } from './client/attachment.ts';
+import type { Tab } from './tab.ts';
+
+/** Being captured costs a tab about a tenth of a core, so it ends this long after the last action. */
+const LINGER_MS = 10_000;
+
+/** Never acknowledged, so it sends next to nothing. */
+const TINY_SCREENCAST: Protocol.Page.StartScreencastRequest = {
+  format: 'jpeg',
+  quality: 1,
+  maxWidth: 16,
+  maxHeight: 16,
+  everyNthFrame: 1_000_000,
+};
+
+/** A tab that is not being captured draws no frames: its screenshots hang and its input crawls. */
+export class Awake {
+  readonly #tab: Tab;
+  #holders = 0;
+  #lastUse = Number.NEGATIVE_INFINITY;
+  #timer: NodeJS.Timeout | undefined;
+  /** Chrome runs one screencast per session. A client's own takes the place of ours. */
+  #clients: { viewer: Attachment; options: Protocol.Page.StartScreencastRequest } | undefined;
+  #running: Protocol.Page.StartScreencastRequest | undefined;
+
+  constructor(tab: Tab) {
+    this.#tab = tab;
+  }
+
+  get viewer(): Attachment | undefined {
+    return this.#clients?.viewer;
+  }
+
+  /** Keeps the tab awake until `release` is called, and for a while after. */
+  hold(): void {
+    this.#holders++;
+    if (!this.#running) this.update();
+  }
+
+  release(): void {
+    this.#holders--;
+    this.#lastUse = performance.now();
+    this.#timer ??= setTimeout(this.#check, LINGER_MS).unref();
+  }
+
+  startFor(viewer: Attachment, options: Protocol.Page.StartScreencastRequest): void {
+    this.#clients = { viewer, options };
+    this.update();
+  }
+
+  stopFor(viewer: Attachment): void {
+    if (this.viewer !== viewer) return;
+    this.#clients = undefined;
+    this.update();
+  }
+
+  forget(): void {
+    this.#running = undefined;
+  }
+
+  update(): void {
+    const { root, debuggee, seal, gone } = this.#tab;
+    const isActive = this.#holders > 0 || performance.now() - this.#lastUse < LINGER_MS;
+    const wanted = (seal ? undefined : this.#clients?.options) ?? (isActive && seal !== 'person' ? TINY_SCREENCAST : undefined);
+    if (wanted === this.#running || !debuggee.isReady || gone) return;
+    if (this.#running) void root.post('Page.stopScreencast');
+    if (wanted) void root.post('Page.startScreencast', wanted);
+    this.#running = wanted;
+  }
+
+  readonly #check = () => {
+    const left = LINGER_MS - (performance.now() - this.#lastUse);
+    this.#timer = left > 0 ? setTimeout(this.#check, left).unref() : undefined;
+    this.update();
+  };
+}

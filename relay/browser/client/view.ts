@@ -1,0 +1,126 @@
+import { CdpEvent } from '../cdp-event.ts';
+import type { CdpSession } from '../cdp-session.ts';
+import type { Context } from '../contexts.ts';
+import type { Frame } from '../frames.ts';
+import type { Attachment } from './attachment.ts';
+
+/**
+ * What one client knows of a session's frames, contexts, children and dialog. `catchUp` tells it the difference from
+ * what it may see now. That one step serves ordinary events, a client that joins late, a change of grants, and the end
+ * of a pause, a seal or a forced detach.
+ */
+export class View {
+  readonly #attachment: Attachment;
+  /** For each frame that the client knows, the order of the last milestone that it has had. */
+  readonly #frames = new Map<Frame, number>();
+  readonly #contexts = new Set<Context>();
+  readonly #childrenBySession = new Map<CdpSession, Attachment>();
+  #dialog: CdpEvent<'Page.javascriptDialogOpening'> | undefined;
+
+  constructor(attachment: Attachment) {
+    this.#attachment = attachment;
+  }
+
+  start(domain: string): void {
+    const { session } = this.#attachment;
+    const { tab } = session;
+    // The client asks for the frames that are there already.
+    if (domain === 'Page' && !tab.isSuspended) for (const frame of this.#shownFrames()) this.#frames.set(frame, tab.frames.order);
+    this.catchUp();
+    if (domain === 'Runtime' && !tab.isSuspended) for (const event of tab.console.lines(session)) this.#attachment.deliver(event);
+  }
+
+  stop(domain: string): void {
+    if (domain === 'Page') this.#frames.clear();
+    if (domain === 'Runtime') this.#contexts.clear();
+  }
+
+  /** Chrome repeats a document's lifecycle for whoever asks for it. */
+  repeatLifecycle(): void {
+    const { session } = this.#attachment;
+    if (session.tab.isSuspended) return;
+    for (const frame of this.#shownFrames()) {
+      for (const { event } of frame.session === session ? frame.milestones.values() : []) {
+        if (event.method === 'Page.lifecycleEvent') this.#attachment.deliver(event);
+      }
+    }
+  }
+
+  catchUp(): void {
+    const { session, domains, autoAttach } = this.#attachment;
+    if (session.tab.isSuspended || !session.visible) return;
+    const frames = domains.has('Page') ? this.#shownFrames() : [];
+    this.#retract(new Set(frames));
+    for (const frame of frames) this.#announceFrame(frame);
+    if (domains.has('Runtime')) {
+      for (const context of session.contextsById.values()) {
+        if (this.#contexts.has(context) || !context.isAgents) continue;
+        this.#contexts.add(context);
+        this.#attachment.deliver(context.announcement);
+      }
+    }
+    if (autoAttach) for (const child of session.children) this.#announceChild(child, autoAttach.waits);
+    if (!session.parent && domains.has('Page')) this.#announceDialog();
+  }
+
+  close(): void {
+    for (const child of this.#childrenBySession.values()) child.detach();
+    this.#childrenBySession.clear();
+  }
+
+  #shownFrames(): Frame[] {
+    const { session } = this.#attachment;
+    const frames = session.isWorker ? [] : [...(session.frame?.tree() ?? [])];
+    return frames.filter((frame) => frame.visible && (frame.session === session || frame.parent?.session === session));
+  }
+
+  #retract(shown: Set<Frame>): void {
+    const attachment = this.#attachment;
+    for (const context of this.#contexts) {
+      if (context.isAlive && context.isAgents) continue;
+      this.#contexts.delete(context);
+      const params = { executionContextId: context.id, executionContextUniqueId: context.uniqueId };
+      attachment.deliver(CdpEvent.of('Runtime.executionContextDestroyed', params));
+    }
+    for (const frame of [...this.#frames.keys()].reverse()) {
+      if (shown.has(frame)) continue;
+      this.#frames.delete(frame);
+      attachment.deliver(CdpEvent.of('Page.frameDetached', { frameId: frame.id, reason: 'remove' }));
+    }
+    for (const [session, child] of this.#childrenBySession) {
+      if (session.visible) continue;
+      this.#childrenBySession.delete(session);
+      child.detach();
+    }
+  }
+
+  #announceFrame(frame: Frame): void {
+    const attachment = this.#attachment;
+    const { session } = attachment;
+    const known = this.#frames.get(frame);
+    if (known === undefined && frame.parent?.session === session) {
+      attachment.deliver(CdpEvent.of('Page.frameAttached', { frameId: frame.id, parentFrameId: frame.parent.id }));
+    }
+    this.#frames.set(frame, session.tab.frames.order);
+    if (frame.session !== session) return;
+    for (const { order, event } of frame.milestones.values()) if (order > (known ?? 0)) attachment.deliver(event);
+  }
+
+  #announceChild(session: CdpSession, waits: boolean): void {
+    if (this.#childrenBySession.has(session) || !session.visible) return;
+    const isHeldBack = waits && session.isHeldBack;
+    const child = this.#attachment.sink.attachChild(session, isHeldBack);
+    this.#childrenBySession.set(session, child);
+    if (isHeldBack) session.awaitClient(child);
+  }
+
+  #announceDialog(): void {
+    const { opening, lastAnswer } = this.#attachment.session.tab.dialogs;
+    if (opening === this.#dialog) return;
+    if (this.#dialog) {
+      this.#attachment.deliver(CdpEvent.of('Page.javascriptDialogClosed', { frameId: this.#dialog.params.frameId, ...lastAnswer }));
+    }
+    if (opening) this.#attachment.deliver(opening);
+    this.#dialog = opening;
+  }
+}

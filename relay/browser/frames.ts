@@ -1,0 +1,250 @@
+import type { Protocol } from 'devtools-protocol';
+import { hostOf } from '../protocol/rules.ts';
+import { CdpEvent, type EventTable } from './cdp-event.ts';
+import type { CdpSession } from './cdp-session.ts';
+import type { Context } from './contexts.ts';
+import type { Tab } from './tab.ts';
+
+/** Something that happened to a frame's document. A client that missed it is told later. */
+interface Milestone {
+  order: number;
+  event: CdpEvent;
+}
+
+export class Frame {
+  url = 'about:blank';
+  loaderId = '';
+  /** The address that grants are checked against: its own, or that of whoever made a blank or `data:` document. */
+  site = 'about:blank';
+  /** Where a navigation that has not committed is going. */
+  heading: string | undefined;
+  loading = false;
+  /** Of the response that made this document, if it came over the network. */
+  response: { status: number; contentType: string } | undefined;
+  nextResponse: Frame['response'];
+  /** The agent may see it: its host is granted, and so is that of every frame above it. */
+  visible = false;
+  /** The agent may also act in it. */
+  open = false;
+  readonly children = new Set<Frame>();
+  /** The latest of each kind, oldest first. */
+  readonly milestones = new Map<string, Milestone>();
+  /** A new document's first lifecycle event comes before the navigation is reported. */
+  earlyEvent: CdpEvent<'Page.lifecycleEvent'> | undefined;
+
+  constructor(
+    readonly id: string,
+    public session: CdpSession,
+    readonly parent?: Frame,
+  ) {
+    parent?.children.add(this);
+    this.site = parent?.site ?? this.site;
+  }
+
+  /** The page's own world, or the isolated one of that name. */
+  context(name?: string): Context | undefined {
+    let latest: Context | undefined;
+    for (const context of this.session.contextsById.values()) {
+      if (context.frameId !== this.id) continue;
+      if (name === undefined ? context.isDefault : !context.isDefault && context.name === name) latest = context;
+    }
+    return latest;
+  }
+
+  /** Whether the document has passed a lifecycle event, such as `DOMContentLoaded` or `load`. */
+  hasReached(name: string): boolean {
+    return this.milestones.has(name);
+  }
+
+  /** Itself and everything below it, parents first. */
+  *tree(): Generator<Frame> {
+    yield this;
+    for (const child of this.children) yield* child.tree();
+  }
+}
+
+/** Every frame of a tab, across its processes, and which of them the agent may see. */
+export class Frames {
+  readonly main: Frame;
+  readonly #tab: Tab;
+  readonly #framesById = new Map<string, Frame>();
+  /** The order of the latest milestone. */
+  order = 0;
+
+  constructor(tab: Tab) {
+    this.#tab = tab;
+    this.main = new Frame(tab.targetId, tab.root);
+    this.#framesById.set(this.main.id, this.main);
+  }
+
+  find(id: string): Frame | undefined {
+    return this.#framesById.get(id);
+  }
+
+  all(): Frame[] {
+    return [...this.main.tree()];
+  }
+
+  /** The hosts that would have to be granted for more of this page to be seen. */
+  hiddenHosts(): string[] {
+    const hidden = this.all().filter((frame) => !frame.visible && frame.parent?.visible);
+    return [...new Set(hidden.flatMap(({ site }) => hostOf(site) ?? []))];
+  }
+
+  /** Applies the grants to a frame and all below it. */
+  judge(top: Frame = this.main): void {
+    const { policy } = this.#tab;
+    for (const frame of top.tree()) {
+      const wasOpen = frame.open;
+      frame.visible = (frame.parent?.visible ?? true) && policy.allows(frame.site, 'read');
+      frame.open = frame.visible && (frame.parent?.open ?? true) && policy.allows(frame.site, 'act');
+      if (frame.open !== wasOpen) this.#tab.pages.shield(frame);
+    }
+  }
+
+  /** A blank document has the origin of whoever made it, which only its context tells. */
+  learnOrigin({ frame, origin }: Context): void {
+    if (!frame || hostOf(frame.url) || !hostOf(origin) || hostOf(origin) === hostOf(frame.site)) return;
+    frame.site = origin;
+    this.#judged(frame);
+  }
+
+  /** A frame has moved to a process of its own. If it is held back, it has not yet said where it is going. */
+  handOver(session: CdpSession, isHeldBack: boolean): void {
+    const { targetId, parentFrameId, url } = session.target;
+    const frame = this.#ensure(targetId, parentFrameId ?? session.parent?.target.targetId, session);
+    if (!frame) return;
+    const address = (isHeldBack ? frame.heading : undefined) ?? url;
+    frame.site = address && address !== 'about:blank' ? siteOf(address, frame) : 'about:unknown';
+    this.judge(frame);
+  }
+
+  /** Takes in the frames that a session had before the relay was listening. */
+  load(session: CdpSession, tree: Protocol.Page.FrameTree): void {
+    const present = new Set<string>();
+    const visit = ({ frame: details, childFrames = [] }: Protocol.Page.FrameTree) => {
+      present.add(details.id);
+      const frame = this.#ensure(details.id, details.parentId, session);
+      const event = CdpEvent.of('Page.frameNavigated', { frame: details, type: 'Navigation' });
+      // A frame that has committed nothing yet reports ":" or nothing as its address.
+      if (frame && details.url.length > 1 && frame.loaderId !== details.loaderId) this.#commit(frame, details, event);
+      else if (frame && details.url.length > 1) this.#moveWithin(frame, details.url + (details.urlFragment ?? ''));
+      const context = frame?.context();
+      if (context) this.learnOrigin(context);
+      childFrames.forEach(visit);
+    };
+    visit(tree);
+    for (const frame of this.all()) if (frame.session === session && !present.has(frame.id)) this.#remove(frame);
+    this.#judged(this.main);
+  }
+
+  dropSession(session: CdpSession): void {
+    for (const frame of this.all()) if (frame.session === session) this.#remove(frame);
+  }
+
+  readonly events: EventTable = {
+    'Page.frameAttached': ({ frameId, parentFrameId }, session) => {
+      const frame = this.#ensure(frameId, parentFrameId, session);
+      if (frame) this.#judged(frame);
+    },
+    'Page.frameDetached': ({ frameId, reason }, session) => {
+      const frame = this.find(frameId);
+      if (frame && reason === 'remove') this.#remove(frame);
+      else for (const child of frame?.children ?? []) if (child.session === session) this.#remove(child);
+      this.#tab.announce();
+    },
+    'Page.frameStartedNavigating': ({ frameId, url, navigationType }) => {
+      const frame = this.find(frameId);
+      if (frame && !/samedocument/i.test(navigationType)) frame.heading = url;
+    },
+    'Page.frameNavigated': ({ frame: details, type }, session, event) => {
+      const frame = this.#ensure(details.id, details.parentId, session);
+      if (!frame) return;
+      this.#commit(frame, details, event);
+      this.#judged(frame);
+      if (type !== 'BackForwardCacheRestore') return;
+      void session.post('Page.getFrameTree').then((reply) => reply && this.load(session, reply.frameTree));
+    },
+    'Page.navigatedWithinDocument': ({ frameId, url }, _, event) => {
+      const frame = this.find(frameId);
+      if (!frame) return;
+      this.#moveWithin(frame, url, event);
+      this.#judged(frame);
+    },
+    'Page.lifecycleEvent': ({ frameId, loaderId, name }, _, event) => {
+      const frame = this.find(frameId);
+      if (frame?.loaderId && frame.loaderId !== loaderId) frame.earlyEvent = event;
+      else this.#reach(frame, name, event);
+    },
+    'Page.frameStartedLoading': ({ frameId }, _, event) => {
+      const frame = this.find(frameId);
+      if (frame) frame.loading = true;
+      this.#reach(frame, event.method, event);
+    },
+    'Page.frameStoppedLoading': ({ frameId }, _, event) => {
+      const frame = this.find(frameId);
+      if (frame) frame.loading = false;
+      if (frame === this.main) this.#tab.stay();
+      this.#reach(frame, event.method, event);
+    },
+    'Page.domContentEventFired': (_, session, event) => this.#reach(session.frame, event.method, event),
+    'Page.loadEventFired': (_, session, event) => this.#reach(session.frame, event.method, event),
+  };
+
+  #ensure(id: string, parentId: string | undefined, session: CdpSession): Frame | undefined {
+    const parent = parentId === undefined ? undefined : this.find(parentId);
+    const frame = this.find(id) ?? (parent && new Frame(id, session, parent));
+    if (frame) this.#framesById.set(id, Object.assign(frame, { session }));
+    return frame;
+  }
+
+  #commit(frame: Frame, details: Protocol.Page.Frame, event: CdpEvent): void {
+    // When the relay is only catching up, cross-site frames may have been announced before their parent's document.
+    if (this.#tab.debuggee.isReady) for (const child of frame.children) this.#remove(child);
+    frame.url = details.unreachableUrl ?? details.url + (details.urlFragment ?? '');
+    frame.site = siteOf(frame.url, frame);
+    frame.loaderId = details.loaderId;
+    frame.response = frame.nextResponse;
+    frame.heading = frame.nextResponse = undefined;
+    frame.milestones.clear();
+    if (frame.earlyEvent?.params.loaderId === details.loaderId) this.#mark(frame, 'init', frame.earlyEvent);
+    this.#mark(frame, 'navigated', event);
+    if (frame === this.main) this.#tab.arrive();
+  }
+
+  #moveWithin(frame: Frame, url: string, event?: CdpEvent): void {
+    if (!event && frame.url === url) return;
+    frame.url = url;
+    if (hostOf(url)) frame.site = url;
+    const params = { frameId: frame.id, url, navigationType: 'other' } as const;
+    this.#mark(frame, 'movedWithin', event ?? CdpEvent.of('Page.navigatedWithinDocument', params));
+  }
+
+  #mark(frame: Frame, name: string, event: CdpEvent): void {
+    frame.milestones.delete(name);
+    frame.milestones.set(name, { order: ++this.order, event });
+  }
+
+  #reach(frame: Frame | undefined, name: string, event: CdpEvent): void {
+    if (!frame) return;
+    this.#mark(frame, name, event);
+    this.#tab.announce();
+  }
+
+  #judged(frame: Frame): void {
+    this.judge(frame);
+    this.#tab.announce();
+    this.#tab.emit('change');
+  }
+
+  #remove(frame: Frame): void {
+    if (frame === this.main) return;
+    for (const below of frame.tree()) this.#framesById.delete(below.id);
+    frame.parent?.children.delete(frame);
+  }
+}
+
+function siteOf(url: string, frame: Frame): string {
+  const isMadeByAnother = /^(about:(blank|srcdoc)|data:|blob:null)/.test(url);
+  return isMadeByAnother ? (frame.parent?.site ?? 'about:blank') : url;
+}

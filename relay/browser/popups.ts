@@ -1,0 +1,169 @@
+import { commandExpression, type Launch, OPENER, type PageMessages, SELF, type WindowAct } from '../page/messages.ts';
+import { RelayError } from '../protocol/errors/relay-error.ts';
+import { hostOf } from '../protocol/rules.ts';
+import type { Frame } from './frames.ts';
+import { ifPageGone } from './link/chrome-error.ts';
+import type { Tab } from './tab.ts';
+
+/** How long a popup may take to reach its first page before the agent is shown it anyway. */
+const OPENING_MS = 5000;
+const STEP_MS = 10_000;
+
+/** What ties a popup to the frame that opened it. */
+interface Bond {
+  /** The opener's name for its stand-in. */
+  id: string;
+  name: string;
+  opener: Frame;
+  /** Null for `noopener`. */
+  openerFacts: { origin: string; href: string; functions: string[] } | null;
+  popup?: Tab;
+  /** Things are done to a popup in the order asked, once it is there. */
+  queue: Promise<unknown>;
+}
+
+const originOf = (frame: Frame) => {
+  const origin = frame.context()?.origin ?? '';
+  return hostOf(origin) ? origin : 'null';
+};
+
+/** Opens hidden tabs for a page's popups, and carries what popup and opener do to each other's stand-ins. */
+export class Popups {
+  readonly #tab: Tab;
+  readonly #bonds = new Set<Bond>();
+  /** Set if this tab is itself a popup. */
+  #own: Bond | undefined;
+  /** The tab that opened it, also if that was a real popup which the extension caught. */
+  opener: Tab | undefined;
+
+  constructor(tab: Tab) {
+    this.#tab = tab;
+  }
+
+  /** Runs in each new document of a popup, after the shim. */
+  startScript(): string {
+    return this.#own ? commandExpression('becomePopup', [this.#own.openerFacts]) : '';
+  }
+
+  open({ id, name, launch, keepsOpener, storage, functions }: PageMessages['open'], opener: Frame): void {
+    const named = name ? [...this.#bonds].find((bond) => bond.name === name && bond.opener === opener) : undefined;
+    if (named) {
+      named.id = id;
+      if (launch.url !== 'about:blank') this.pass({ id, deed: { act: 'navigate', launch } }, opener);
+      return;
+    }
+    const origin = originOf(opener);
+    const openerFacts = keepsOpener ? { origin, href: opener.url, functions } : null;
+    const bond: Bond = { id, name, opener, openerFacts, queue: Promise.resolve() };
+    this.#bonds.add(bond);
+    bond.queue = this.#launch(bond, origin, launch, storage).catch((error) => {
+      this.#tab.notify(`A popup did not open. ${RelayError.from(error).message}`);
+      this.#release(bond);
+      return bond.popup?.close();
+    });
+  }
+
+  pass({ id, deed }: PageMessages['window'], from: Frame): void {
+    const own = from.parent ? undefined : this.#own;
+    const origin = originOf(from);
+    if (id === SELF && own && deed.act === 'close') void own.queue.then(() => this.#tab.close());
+    else if (id === OPENER && own?.openerFacts && deed.act !== 'close') {
+      own.queue = own.queue.then(() => perform(deed, own.opener, own.id, origin));
+    } else {
+      const bond = [...this.#bonds].find((bond) => bond.id === id && bond.opener === from);
+      if (bond) bond.queue = bond.queue.then(() => bond.popup && perform(deed, bond.popup.frames.main, OPENER, origin));
+    }
+  }
+
+  end(): void {
+    if (this.#own) this.#own.opener.session.tab.popups.#release(this.#own);
+    for (const { popup } of this.#bonds) if (popup) void popup.pages.shim(popup.frames.main, 'learn', OPENER, { closed: true });
+  }
+
+  /**
+   * A navigation that the relay started would count as typed by the person, and get cookies that a link from another
+   * site never does. So the new tab first takes on the opener's origin, with an empty page, and leaves from there.
+   */
+  async #launch(bond: Bond, origin: string, launch: Launch, storage: string[][]): Promise<void> {
+    const popup = await this.#tab.policy.openPopup(this.#tab);
+    const { root, frames, pages } = popup;
+    bond.popup = popup;
+    popup.popups.#own = bond;
+    popup.popups.opener = this.#tab;
+    popup.awake.hold();
+    popup.awake.release();
+    await root.own('Page.addScriptToEvaluateOnNewDocument', { source: popup.popups.startScript(), runImmediately: true });
+    if (origin !== 'null') await visitBlank(popup, bond.opener.url.startsWith(`${origin}/`) ? bond.opener.url : `${origin}/`);
+    await pages.shim(frames.main, 'prepare', bond.name, storage);
+    const { loaderId } = frames.main;
+    const hasArrived = () => frames.main.loaderId !== loaderId && frames.main.context() !== undefined;
+    if (origin !== 'null' || launch.url !== 'about:blank') await pages.shim(frames.main, 'launch', launch);
+
+    let told: string | null = 'about:blank';
+    popup.on('step', () => {
+      const href = originOf(frames.main) === originOf(bond.opener) ? frames.main.url : null;
+      if (!hasArrived() || href === told || !bond.openerFacts) return;
+      told = href;
+      void this.#tab.pages.shim(bond.opener, 'learn', bond.id, { href });
+    });
+    if (origin !== 'null' || launch.url !== 'about:blank') await popup.until(hasArrived, OPENING_MS);
+    // A tab that was opened only for a download is never shown, and closes with it.
+    if (popup.downloads.isBusy && !hasArrived()) return;
+    popup.opening = false;
+    popup.refresh();
+  }
+
+  #release(bond: Bond): void {
+    if (this.#bonds.delete(bond)) void this.#tab.pages.shim(bond.opener, 'learn', bond.id, { closed: true });
+  }
+}
+
+async function visitBlank({ root, frames }: Tab, address: string): Promise<void> {
+  const url = address.replace(/#.*/s, '');
+  const bypass = (on: boolean) => {
+    if (root.tab.network.bypassesWorkers) return;
+    if (on) void root.post('Network.enable');
+    void root.post('Network.setBypassServiceWorker', { bypass: on });
+    if (!on) void root.post('Network.disable');
+  };
+  bypass(true);
+  await root.interception.serveBlank(url);
+  const { loaderId } = await root.own('Page.navigate', { url });
+  await root.tab.until(() => frames.main.loaderId === loaderId && frames.main.hasReached('load'), STEP_MS);
+  bypass(false);
+  await root.interception.serveBlank(undefined);
+}
+
+/** `origin` is the sender's, as Chrome reports it. Each act is allowed where it is between real windows. */
+async function perform(deed: WindowAct, frame: Frame, senderId: string, origin: string): Promise<unknown> {
+  const { session } = frame;
+  const { tab } = session;
+  if (deed.act === 'close') return tab.close();
+  await tab.until(() => frame.context() !== undefined, STEP_MS);
+  const isSameOrigin = origin !== 'null' && origin === originOf(frame);
+  // While the tab is sealed, a page that an agent may have changed gets to do nothing to it but post.
+  if (tab.seal && deed.act !== 'post') return undefined;
+  switch (deed.act) {
+    case 'post':
+      if (deed.targetOrigin !== '*' && deed.targetOrigin !== originOf(frame)) return undefined;
+      return tab.pages.shim(frame, 'receive', senderId, origin, deed.data);
+    case 'navigate':
+      if (isSameOrigin) return tab.pages.shim(frame, 'launch', deed.launch);
+      if (!hostOf(deed.launch.url) || !deed.launch.url.startsWith('http')) return undefined;
+      // Leaving from the page that is there would lend the request that page's origin. A blank one has none.
+      return leaveFromBlank(frame, deed.launch.url);
+    case 'reload':
+      return isSameOrigin && tab.pages.shim(frame, 'launch', { url: frame.url.replace(/#.*/s, '') });
+    case 'call':
+      return isSameOrigin && tab.pages.shim(frame, 'invoke', deed.name, deed.args);
+    case 'write':
+      return isSameOrigin && session.post('Page.setDocumentContent', { frameId: frame.id, html: deed.html });
+  }
+}
+
+async function leaveFromBlank(frame: Frame, url: string): Promise<void> {
+  const { tab } = frame.session;
+  const reply = await frame.session.own('Page.navigate', { url: 'about:blank', frameId: frame.id }).catch(ifPageGone);
+  await tab.until(() => frame.loaderId === reply?.loaderId && frame.context() !== undefined, STEP_MS);
+  await tab.pages.shim(frame, 'launch', { url });
+}

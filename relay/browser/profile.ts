@@ -1,0 +1,163 @@
+import { EventEmitter } from 'node:events';
+import { BUILD } from '../protocol/build-info.ts';
+import { browserErrors } from '../protocol/errors/browser.ts';
+import type { ProfileId, TabId } from '../protocol/identity.ts';
+import type { HeldTab, Hello, Note } from '../protocol/link.ts';
+import type { HostRule } from '../protocol/rules.ts';
+import { ifPageGone } from './link/chrome-error.ts';
+import type { Link } from './link/link.ts';
+import { readPageMessage } from './page-scripts.ts';
+import { Spare } from './spare.ts';
+import { Tab } from './tab.ts';
+
+export interface ProfileEvents {
+  change: [];
+  connected: [Hello];
+  /** A tab that an earlier relay left, with the label that it gave it. Whoever listens takes or closes it. */
+  found: [tab: Tab, label: string];
+  escaped: [tab: Tab, opener: Tab];
+  /** The person pressed Cancel on Chrome's debugging bar. */
+  cancelled: [];
+  secret: [value: string, replaces: string | undefined, url: string];
+  fault: [unknown];
+}
+
+/** One install of the extension, whether or not it is connected, and the tabs that the relay holds in it. */
+export class Profile extends EventEmitter<ProfileEvents> {
+  readonly #tabsById = new Map<TabId, Tab>();
+  /** Tabs that were closed while the extension was away. */
+  readonly #discarded = new Set<TabId>();
+  #blocks: readonly HostRule[] = [];
+  readonly spare = new Spare(() => this.#open(null));
+  link: Link | undefined;
+  /** What its extension said when it last connected. */
+  facts: Pick<Hello, 'build' | 'product' | 'userAgent'> | undefined;
+
+  constructor(
+    readonly id: ProfileId,
+    public name: string,
+  ) {
+    super();
+    this.setMaxListeners(0);
+  }
+
+  get isOutdated(): boolean {
+    return this.link !== undefined && this.facts?.build !== BUILD;
+  }
+
+  get hasBlocks(): boolean {
+    return this.#blocks.some(([, level]) => level === 'blocked');
+  }
+
+  readonly call: Link['call'] = async (name, args) => {
+    if (!this.link) throw browserErrors.profileOffline(this.name);
+    return this.link.call(name, args);
+  };
+
+  /** An operation whose failure leaves nothing to do: the next connection starts from the relay's state again. */
+  tell(...call: Parameters<Link['call']>): void {
+    this.call(...call).catch(ifPageGone);
+  }
+
+  connect(link: Link, hello: Hello): void {
+    this.link?.close();
+    this.link = link;
+    this.facts = { build: hello.build, product: hello.product, userAgent: hello.userAgent };
+    link.on('event', ({ tabId, childId }, method, params) => this.#tabsById.get(tabId)?.receive(childId, method, params));
+    link.on('note', (note) => this.#hear(note));
+    link.on('fault', (error) => this.emit('fault', error));
+    link.on('close', () => {
+      this.link = undefined;
+      for (const tab of this.#tabsById.values()) tab.debuggee.drop();
+      this.emit('change');
+    });
+    this.tell('setName', { name: this.name });
+    this.emit('connected', hello);
+    this.tell('block', { rules: this.#blocks });
+
+    for (const tab of this.#tabsById.values()) {
+      const isHeld = hello.tabs.some(({ tabId, targetId }) => tabId === tab.id && targetId === tab.targetId);
+      if (isHeld) tab.refresh();
+      else tab.end(browserErrors.tabGone('was closed while Chrome was away'));
+    }
+    for (const held of hello.tabs.filter(({ tabId }) => !this.#tabsById.has(tabId))) {
+      if (held.label === null || this.#discarded.has(held.tabId)) void this.discard(held.tabId);
+      else this.emit('found', this.#add(held), held.label);
+    }
+    this.#discarded.clear();
+    this.#updateIfIdle();
+    this.emit('change');
+  }
+
+  /** Rules that end in no block are left out: most profiles have none, and Chrome limits their number. */
+  setBlocks(rules: readonly HostRule[]): void {
+    const blocks = rules.slice(0, rules.findLastIndex(([, level]) => level === 'blocked') + 1);
+    const isUnder = ([host]: HostRule) => blocks.some(([other, level]) => level === 'blocked' && other.startsWith('*.') && `.${host}`.endsWith(other.slice(1)));
+    const needed = blocks.filter((rule) => rule[1] === 'blocked' || isUnder(rule));
+    if (JSON.stringify(needed) === JSON.stringify(this.#blocks)) return;
+    this.#blocks = needed;
+    this.tell('block', { rules: needed });
+  }
+
+  /** A blank tab, ready for commands. The extension keeps the label with it, for the next relay to find. */
+  async openTab(label: string): Promise<Tab> {
+    const spare = await this.spare.take();
+    if (!spare) return this.#open(label);
+    this.tell('label', { tabId: spare.id, label });
+    return spare;
+  }
+
+  async discard(tabId: TabId): Promise<void> {
+    this.#discarded.add(tabId);
+    const isDone = await this.call('close', { tabId }).then(() => true, ifPageGone);
+    if (isDone) this.#discarded.delete(tabId);
+    this.#updateIfIdle();
+  }
+
+  async #open(label: string | null): Promise<Tab> {
+    const tab = this.#add(await this.call('open', { label }));
+    tab.debuggee.connect(true);
+    await tab.debuggee.whenReady().catch(async (error) => {
+      await tab.close();
+      throw error;
+    });
+    return tab;
+  }
+
+  #add(held: HeldTab): Tab {
+    const tab = new Tab(this, held);
+    this.#tabsById.set(tab.id, tab);
+    tab.once('gone', () => this.#tabsById.delete(tab.id));
+    return tab;
+  }
+
+  /** Reloading the extension would lose its tabs. */
+  #updateIfIdle(): void {
+    if (this.isOutdated && this.#tabsById.size === 0) this.tell('reload', { build: BUILD });
+  }
+
+  #hear(note: Note): void {
+    if (note.kind === 'alive') return this.#updateIfIdle();
+    const tab = this.#tabsById.get(note.kind === 'escaped' ? note.openerId : note.tabId);
+    if (note.kind === 'escaped' && !tab) void this.discard(note.tab.tabId);
+    if (!tab) return;
+    switch (note.kind) {
+      case 'removed':
+        return tab.end(browserErrors.tabGone());
+      case 'detached':
+        if (note.byPerson) this.emit('cancelled');
+        return tab.debuggee.restart();
+      case 'updated':
+        Object.assign(tab, { url: note.url, title: note.title }).emit('change');
+        return;
+      case 'escaped':
+        this.emit('escaped', this.#add(note.tab), tab);
+        return;
+      case 'report': {
+        const message = readPageMessage(note.message);
+        if (message?.kind === 'secret') this.emit('secret', message.value, message.replaces, note.url);
+        if (message?.kind === 'wall' && note.top) tab.hear(message, tab.frames.main);
+      }
+    }
+  }
+}
