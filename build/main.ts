@@ -1,3 +1,4 @@
+import { buildExtension } from './extension.ts';
 import { buildRelay } from './relay.ts';
 
-await Promise.all([buildRelay()]);
+await Promise.all([buildExtension(), buildRelay()]);

@@ -19,6 +19,9 @@ export class Frame {
   /** Where a navigation that has not committed is going. */
   heading: string | undefined;
   loading = false;
+  /** When its document was committed, and when that last started or stopped loading, by `performance.now`. */
+  committedAt = 0;
+  stirredAt = 0;
   /** Of the response that made this document, if it came over the network. */
   response: { status: number; contentType: string } | undefined;
   nextResponse: Frame['response'];
@@ -178,12 +181,12 @@ export class Frames {
     },
     'Page.frameStartedLoading': ({ frameId }, _, event) => {
       const frame = this.find(frameId);
-      if (frame) frame.loading = true;
+      if (frame) Object.assign(frame, { loading: true, stirredAt: performance.now() });
       this.#reach(frame, event.method, event);
     },
     'Page.frameStoppedLoading': ({ frameId }, _, event) => {
       const frame = this.find(frameId);
-      if (frame) frame.loading = false;
+      if (frame) Object.assign(frame, { loading: false, stirredAt: performance.now() });
       if (frame === this.main) this.#tab.stay();
       this.#reach(frame, event.method, event);
     },
@@ -204,6 +207,7 @@ export class Frames {
     frame.url = details.unreachableUrl ?? details.url + (details.urlFragment ?? '');
     frame.site = siteOf(frame.url, frame);
     frame.loaderId = details.loaderId;
+    frame.committedAt = frame.stirredAt = performance.now();
     frame.response = frame.nextResponse;
     frame.heading = frame.nextResponse = undefined;
     frame.milestones.clear();

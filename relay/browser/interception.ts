@@ -98,8 +98,9 @@ export class Interception {
     const { tab } = this.#session;
     const { frameId, request, responseStatusCode: status, responseHeaders = [] } = paused;
     const frame = tab.frames.find(frameId);
-    if (frame) frame.heading = request.url;
-    if (status === undefined || (status >= 300 && status < 400 && headerOf(responseHeaders, 'location'))) return false;
+    const next = status !== undefined && status >= 300 && status < 400 && headerOf(responseHeaders, 'location');
+    if (frame) frame.heading = (next && URL.parse(next, request.url)?.href) || request.url;
+    if (status === undefined || next) return false;
     if (tab.downloads.takeResponse(this.#session, paused, body)) return true;
     if (frame) frame.nextResponse = { status, contentType: headerOf(responseHeaders, 'content-type') ?? '' };
     if (frame !== tab.frames.main || tab.leaveFor(request.url)) return false;

@@ -11,7 +11,7 @@ export interface TabPolicy {
   /** Resolves once the agent may look at this suspended tab, or throws the reason why not. */
   admit(tab: Tab): Promise<void>;
   /** Resolves once the agent may have the content of this address. */
-  admitDownload(url: string): Promise<void>;
+  admitDownload(url: string, tab: Tab): Promise<void>;
   /** The real path of the folder that a download goes to. Without `wanted`, the agent's default. */
   downloadFolder(wanted?: string): Promise<string>;
   /** A new tab for the same agent, which stays hidden from it until `opening` is cleared. */

@@ -49,10 +49,8 @@ export class Profile extends EventEmitter<ProfileEvents> {
     return this.#blocks.some(([, level]) => level === 'blocked');
   }
 
-  readonly call: Link['call'] = async (name, args) => {
-    if (!this.link) throw browserErrors.profileOffline(this.name);
-    return this.link.call(name, args);
-  };
+  readonly call: Link['call'] = (name, args) =>
+    this.link?.call(name, args) ?? Promise.reject(browserErrors.profileOffline(this.name));
 
   /** An operation whose failure leaves nothing to do: the next connection starts from the relay's state again. */
   tell(...call: Parameters<Link['call']>): void {

@@ -75,6 +75,8 @@ export class Tab extends EventEmitter<TabEvents> {
   isPaused = false;
   /** The kind of sign-in step that the page is. Undefined until the page has said. */
   wall: Wall | null | undefined;
+  /** The last address that the agent asked for. */
+  askedUrl: string | undefined;
   /** Counts the times that the page went out of the agent's view. */
   hidings = 0;
   /** Commands under way that change a page, but that Chrome would run on whichever page comes next. */
@@ -111,6 +113,11 @@ export class Tab extends EventEmitter<TabEvents> {
   /** The agent may not use the page. */
   get isWithheld(): boolean {
     return this.isPaused || this.seal !== undefined || this.#isLeaving || !this.frames.main.visible;
+  }
+
+  /** The next document, which the agent may not see, is about to commit. */
+  get isLeaving(): boolean {
+    return this.#isLeaving;
   }
 
   /** Clients hear nothing, and the relay itself lets waiting frames and requests go on. */
@@ -239,6 +246,12 @@ export class Tab extends EventEmitter<TabEvents> {
       this.debuggee.restart();
     }
     await this.debuggee.whenReady().catch(ifPageGone);
+  }
+
+  /** Seals the tab and brings it to the front. It is the person's until the seal is lifted. */
+  async show(): Promise<void> {
+    await this.setSeal('person');
+    await this.profile.call('show', { tabId: this.id });
   }
 
   /** Emulation and the like cannot be taken back one by one, so they end with the session once no client is left. */

@@ -40,7 +40,7 @@ export const helloSchema = z.object({
   product: z.string(),
   /** The extension keeps tabs and secrets, in memory, through restarts of the relay. */
   tabs: z.array(heldTabSchema),
-  secrets: z.array(z.tuple([z.string(), z.string()])),
+  secrets: z.array(z.object({ value: z.string(), scope: z.string(), addedAt: z.number() })),
 });
 export type Hello = z.output<typeof helloSchema>;
 

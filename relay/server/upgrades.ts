@@ -52,7 +52,7 @@ export function createUpgradeListener(services: Services) {
     [CONTROL_PATH]: (request) => acceptControl(services, request),
     async '/cdp'(request, head) {
       const caller = await authenticate(services, request);
-      openDevTools(request, head, (webSocket) => browsing.serveDevTools(webSocket, caller));
+      openDevTools(request, head, (webSocket) => browsing.serveDevTools(webSocket, request.socket, caller));
     },
     async '/extension'(request, head) {
       await callers.admitExtension(request.socket);

@@ -27,6 +27,8 @@ export class Attachment {
   readonly bindings = new Set<string>();
   readonly scripts = new ClientScripts(this);
   readonly view = new View(this);
+  /** The debugger session that it began in. */
+  readonly generation: number;
   fetch: { patterns: Protocol.Fetch.RequestPattern[]; handleAuthRequests: boolean } | undefined;
   autoAttach: { waits: boolean } | undefined;
   wantsLifecycle = false;
@@ -39,6 +41,7 @@ export class Attachment {
     readonly session: CdpSession,
     readonly sink: EventSink,
   ) {
+    this.generation = session.tab.debuggee.generation;
     session.attachments.add(this);
   }
 

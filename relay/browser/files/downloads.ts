@@ -121,7 +121,7 @@ export class Downloads {
     if (this.#running >= MOST_AT_ONCE || tab.seal || (frame?.parent && !frame.parent.visible)) return;
     this.#running++;
     try {
-      await tab.policy.admitDownload(url);
+      await tab.policy.admitDownload(url, owner);
       const frameId = owner === tab && frame ? frame.id : owner.targetId;
       const length = headerOf(headers, 'content-encoding') ? 0 : Number(headerOf(headers, 'content-length')) || 0;
       const download = new Download(url.startsWith('data:') ? 'data:' : url, nameFor(url, headers, linkName), frameId, length);

@@ -2,6 +2,7 @@ import { RelayError } from './relay-error.ts';
 
 export const devToolsErrors = {
   malformed: (what: string) => new RelayError('BAD_REQUEST', `${what}. A command is JSON: {id, method, params, sessionId}.`),
+  tooDeep: (levels: number) => new RelayError('TOO_LARGE', `params may nest ${levels} levels at most.`),
   badParam: (name: string, wanted: string) => new RelayError('BAD_REQUEST', `${name} must be ${wanted}.`),
   unknownMethod: (method: string) =>
     new RelayError('NOT_ALLOWED', `${method.slice(0, 100)} is not a method that the relay passes on.`),

@@ -1,0 +1,26 @@
+import type { Guard } from '../guard/guard.ts';
+import type { AgentSession } from './session.ts';
+
+/** So a session whose process has gone ends within this time. */
+export const TICK_MS = 1000;
+
+/**
+ * Called once a tick. Idle time is counted in ticks and not read off the clock, so that time asleep does not count;
+ * nor does time paused or waiting for the person.
+ */
+export function isOver(session: AgentSession, guard: Guard): boolean {
+  const { tabs, busy, connections, pid, agent } = session;
+  if (busy > 0 || [...tabs].some(({ seal }) => seal)) return false;
+  if (connections === 0 && (tabs.size === 0 ? session.idleMs >= 60_000 : pid !== undefined && !isRunning(pid))) return true;
+  const isWaiting = tabs.size > 0 && (session.isPaused() || guard.requests.isWaiting(agent.id));
+  if (!isWaiting) session.idleMs += TICK_MS;
+  return tabs.size > 0 && session.idleMs >= guard.settings.value.idleMinutes * 60_000;
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
+  }
+}

@@ -1,0 +1,90 @@
+import type { Action } from '../agents/action.ts';
+import type { CdpMethod, CdpParams, RawJson } from '../protocol/cdp.ts';
+import type { Access } from '../protocol/rules.ts';
+import { type AnyRoute, onPage, type PageCall, type Reply, type Route, viaOf } from './route.ts';
+import { checkNodes, hasForeignFrames, markObjects, resolveScope, type Scope } from './scope.ts';
+
+type Described = Omit<Action, 'via'>;
+
+/** Runs a command for a page through the guard, with the grant that the frame it names needs. */
+export function inPage<M extends CdpMethod>(
+  describe: Described | ((call: PageCall<CdpParams<M>>) => Described),
+  run: (call: PageCall<CdpParams<M>>, scope: Scope) => Reply<M> | Promise<Reply<M>>,
+  fate: Route['fate'] = 'rewritten',
+): Route<M> {
+  return {
+    fate,
+    run(clientCall) {
+      const call = onPage(clientCall);
+      const { attachment, agent } = call;
+      const { session } = attachment;
+      const params = call.params as Record<string, unknown>;
+      const action: Action = { ...(typeof describe === 'function' ? describe(call) : describe), ...viaOf(call), tab: session.tab };
+      const { access } = action;
+      const perform = (scope: Scope) => {
+        const result = run(call, scope);
+        if (!(result instanceof Promise) || session.tab.debuggee.generation === attachment.generation) return result;
+        return result.then((reply) => (typeof reply === 'string' ? markObjects(attachment, reply) : reply));
+      };
+      return agent.act(action, () => {
+        const scope = resolveScope(attachment, params);
+        if (access === 'none') return perform(scope);
+        const frame = scope.frame ?? session.frame;
+        const isOpen = access === 'read' ? frame?.visible : frame?.open;
+        const isShared = hasForeignFrames(session, access);
+        if (isOpen && !isShared) return perform(scope);
+        return (async () => {
+          // A frame that may only be read: acting in it needs a grant for its host, and for each around it.
+          for (let inner = frame; inner?.visible && !isOpen; inner = inner.parent) await agent.admission.check({ ...action, within: inner.site });
+          if (params.pierce) params.pierce = !hasForeignFrames(session, 'read');
+          if (isShared) await checkNodes(session, params, access);
+          return perform(scope);
+        })();
+      });
+    },
+  };
+}
+
+export function send({ attachment, method, params }: PageCall<unknown>): Promise<RawJson> {
+  return attachment.session.sendRaw(method, params as object);
+}
+
+/** Chrome would run it on whichever page comes next, so the tab goes nowhere ungranted until it is done. */
+export async function sendUnbound(call: PageCall<unknown>): Promise<RawJson> {
+  const { tab } = call.attachment.session;
+  tab.unboundChanges++;
+  try {
+    return await send(call);
+  } finally {
+    tab.unboundChanges--;
+  }
+}
+
+export function forward(access: Access, name: string, { quiet = false, run = send } = {}): AnyRoute {
+  return inPage({ name, access, quiet }, run, 'forwarded') as AnyRoute;
+}
+
+export const read = forward('read', 'read');
+export const edit = forward('act', 'edit', { run: sendUnbound });
+/** Housekeeping, which leaves no line in the audit log. */
+export const tidy = forward('read', 'read', { quiet: true });
+
+/** Something that stays set for the tab. It is recorded, to be set again after a forced detach or a seal. */
+export function setting(key?: string): AnyRoute {
+  return inPage(
+    { name: 'configure', access: 'none', quiet: true },
+    async ({ attachment, method, params }) => JSON.stringify(await attachment.set(method as CdpMethod, params, key)),
+    'forwarded',
+  ) as AnyRoute;
+}
+
+const toggle = inPage({ name: 'configure', access: 'none', quiet: true }, async ({ attachment, method, params }) => {
+  const [domain = '', verb] = method.split('.');
+  await (verb === 'enable' ? attachment.enable(domain, params) : attachment.disable(domain));
+  return '{}';
+}) as AnyRoute;
+
+/** `enable` and `disable`, which the relay keeps for each client by itself. */
+export function switchable<Domain extends string>(domain: Domain) {
+  return { [`${domain}.enable`]: toggle, [`${domain}.disable`]: toggle } as Record<`${Domain}.${'enable' | 'disable'}`, AnyRoute>;
+}

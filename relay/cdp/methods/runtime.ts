@@ -1,0 +1,81 @@
+import { asChromeWould, contextIsGone } from '../../agents/tab.ts';
+import { RESERVED_PREFIX } from '../../page/messages.ts';
+import type { RawJson } from '../../protocol/cdp.ts';
+import { devToolsErrors } from '../../protocol/errors/devtools.ts';
+import { LIMITS } from '../../protocol/limits.ts';
+import { forward, inPage, send, setting, switchable, tidy } from '../forward.ts';
+import { answer, each, onPage, type PageCall, type Routes, refuse, text } from '../route.ts';
+import { resolveScope, type Scope } from '../scope.ts';
+
+export function unreserved(name: unknown, field: string): string {
+  if (text(name, field).startsWith(RESERVED_PREFIX)) throw devToolsErrors.reservedName();
+  return name as string;
+}
+
+/**
+ * Binds a script to one document. Chrome would hold it during a navigation and then run it on the new page, granted or
+ * not. A script that named no context is meant for whatever page is there, so it goes through the guard again.
+ */
+async function sendBound(call: PageCall<object>, { context: named }: Scope): Promise<RawJson> {
+  const { session } = call.attachment;
+  const { contextId: _, executionContextId: __, ...params } = call.params as Record<string, unknown>;
+  if (params.objectId !== undefined || session.isWorker) return send(call);
+  const current = () => named ?? session.frame?.context();
+  for (let isFirst = true; ; isFirst = false) {
+    if (!current()) await session.tab.until(() => current() !== undefined || session.closed, LIMITS.commandMs);
+    const wait = isFirst && session.frame?.open ? undefined : call.agent.admission.check({ name: 'script', via: call.method, access: 'act', tab: session.tab, within: session.frame?.site });
+    if (wait) await wait;
+    const context = current();
+    if (!context?.isAgents || !context.frame?.open) throw asChromeWould.noContext();
+    try {
+      return await session.sendRaw(call.method, { ...params, uniqueContextId: context.uniqueId });
+    } catch (error) {
+      if (!contextIsGone(error)) throw error;
+      if (named || !(await session.tab.until(() => current() !== context, 1000))) throw asChromeWould.noContext();
+    }
+  }
+}
+
+const script = forward('act', 'script', { quiet: true });
+
+export const runtimeMethods = {
+  ...switchable('Runtime'),
+  'Runtime.evaluate': inPage(({ agent, params }) => {
+    agent.supplied.scripted(text(params.expression, 'expression'));
+    return { name: 'script', access: 'act', script: params.expression };
+  }, sendBound),
+  'Runtime.callFunctionOn': inPage(({ agent, params }) => {
+    const input = JSON.stringify(params.arguments ?? []);
+    agent.supplied.scripted(text(params.functionDeclaration, 'functionDeclaration'));
+    agent.supplied.scripted(input);
+    return { name: 'script', access: 'act', script: params.functionDeclaration, inputLength: input.length };
+  }, sendBound),
+  ...each('Runtime', ['getProperties', 'awaitPromise', 'queryObjects', 'getExceptionDetails', 'globalLexicalScopeNames', 'terminateExecution'], script),
+  ...each('Runtime', ['getHeapUsage', 'getIsolateId', 'discardConsoleEntries'], tidy),
+  ...each('Runtime', ['setAsyncCallStackDepth', 'setMaxCallStackSizeToCapture'], setting()),
+  ...each('Runtime', ['compileScript', 'runScript'], refuse('Use Runtime.evaluate.')),
+
+  // Letting go is always allowed, and an object that is gone has been let go.
+  'Runtime.releaseObject': answer(async (call) => {
+    const { attachment, params } = onPage(call);
+    try {
+      resolveScope(attachment, params as never);
+    } catch (error) {
+      if (contextIsGone(error)) return '{}';
+      throw error;
+    }
+    await attachment.session.post('Runtime.releaseObject', params);
+    return '{}';
+  }),
+  'Runtime.releaseObjectGroup': answer(async (call) => void (await onPage(call).attachment.session.post('Runtime.releaseObjectGroup', call.params))),
+  'Runtime.runIfWaitingForDebugger': answer(({ client: { attachment } }) => void attachment?.session.letRun(attachment)),
+
+  'Runtime.addBinding': inPage({ name: 'configure', access: 'none', quiet: true }, async ({ attachment, params }) => {
+    const name = unreserved(params.name, 'name');
+    attachment.bindings.add(name);
+    await attachment.set('Runtime.addBinding', params, `binding ${name} ${params.executionContextName}`);
+    return '{}';
+  }),
+  // Chrome leaves the function in the page too, and only stops reporting its calls.
+  'Runtime.removeBinding': answer((call) => void onPage(call).attachment.bindings.delete(call.params.name)),
+} satisfies Routes;
