@@ -82,7 +82,9 @@ function evictForeignFrames(evict: boolean): void {
 export async function thumbnail(tabId: TabId): Promise<string> {
   heldTabs.require(tabId);
   const options = { format: 'jpeg', quality: 60, optimizeForSpeed: true };
-  const { data } = (await chrome.debugger.sendCommand({ tabId }, 'Page.captureScreenshot', options)) as { data: string };
+  const { data } = (await chrome.debugger.sendCommand({ tabId }, 'Page.captureScreenshot', options)) as {
+    data: string;
+  };
   const capture = await (await fetch(`data:image/jpeg;base64,${data}`)).blob();
   const bitmap = await createImageBitmap(capture, { resizeWidth: THUMBNAIL_WIDTH, resizeQuality: 'medium' });
   const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);

@@ -22,7 +22,8 @@ const inherited = chrome.storage.session.get<{ leftovers?: string[] }>('leftover
 let saveTimer: ReturnType<typeof setTimeout> | undefined;
 
 export function rememberAddresses(): void {
-  saveTimer ??= setTimeout(async () => {
+  if (saveTimer) return;
+  saveTimer = setTimeout(async () => {
     saveTimer = undefined;
     const held = (await chrome.tabs.query({})).filter(({ id }) => id !== undefined && heldTabs.has(id));
     await chrome.storage.local.set({ addresses: [...(await inherited), ...held.map(fingerprint)].slice(-500) });

@@ -46,7 +46,10 @@ export function watchFrame(tabId: TabId, frameId: number): void {
   void Promise.allSettled([chrome.scripting.executeScript({ target, injectImmediately: true, files: ['watch.js'] })]);
 }
 
-export function reportFrom(message: unknown, { tab, frameId, url = '' }: chrome.runtime.MessageSender): Note | undefined {
+export function reportFrom(
+  message: unknown,
+  { tab, frameId, url = '' }: chrome.runtime.MessageSender,
+): Note | undefined {
   if (typeof message !== 'string' || tab?.id === undefined || !heldTabs.get(tab.id)?.shown) return undefined;
   return { kind: 'report', tabId: tab.id, url, top: frameId === 0, message };
 }

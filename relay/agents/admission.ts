@@ -3,7 +3,7 @@ import type { Guard } from '../guard/guard.ts';
 import type { Subject } from '../guard/subject.ts';
 import { browserErrors } from '../protocol/errors/browser.ts';
 import { hasCode } from '../protocol/errors/relay-error.ts';
-import { type Access, type HostRule, hostOf, levelOf, permits } from '../protocol/rules.ts';
+import { type Access, type HostRule, type Level, permits } from '../protocol/rules.ts';
 import type { Action } from './action.ts';
 
 /** Clients give up after 30 s. */
@@ -16,7 +16,7 @@ type Need = Pick<Action, 'asksToAct' | 'signal'> & { access: Access; waits: bool
 
 /** Whether one agent, in one profile, may do something now: paused? sealed? granted? */
 export class Admission {
-  #verdicts = { rules: [] as readonly HostRule[], levelsByUrl: new Map<string, Access | undefined>() };
+  #verdicts = { rules: [] as readonly HostRule[], levelsByUrl: new Map<string, Level | undefined>() };
 
   constructor(
     private readonly guard: Guard,
@@ -29,16 +29,14 @@ export class Admission {
 
   /** Answers without asking anyone. */
   allows(url: string, access: Access): boolean {
-    if (/^(data:|about:blank)/.test(url)) return true;
+    if (url.startsWith('data:')) return true;
     const rules = this.rules();
     if (rules !== this.#verdicts.rules || this.#verdicts.levelsByUrl.size > 200) {
       this.#verdicts = { rules, levelsByUrl: new Map() };
     }
     const { levelsByUrl } = this.#verdicts;
     if (!levelsByUrl.has(url)) {
-      const host = hostOf(url);
-      const level = host === undefined || this.guard.isOwnAddress(url) ? undefined : levelOf(rules, host);
-      levelsByUrl.set(url, level === 'blocked' ? undefined : level);
+      levelsByUrl.set(url, this.guard.levelFor(this.subject, url));
     }
     return permits(levelsByUrl.get(url), access);
   }
@@ -51,8 +49,13 @@ export class Admission {
     if (access === 'none') return void this.checkTab(tab);
     const page = destination ?? tab?.frames.main.site;
     const isClear = !tab || (destination === undefined ? !tab.isWithheld : !tab.seal);
-    if (isClear && (page === undefined || this.allows(page, access)) && (!within || this.allows(within, access))) return undefined;
-    return this.#waitFor(action, { ...action, access, waits: action.waits ?? (access === 'read' || destination !== undefined) });
+    if (isClear && (page === undefined || this.allows(page, access)) && (!within || this.allows(within, access)))
+      return undefined;
+    return this.#waitFor(action, {
+      ...action,
+      access,
+      waits: action.waits ?? (access === 'read' || destination !== undefined),
+    });
   }
 
   checkTab(tab: Tab | undefined): undefined {
@@ -95,7 +98,11 @@ export async function passHops(tab: Tab, signal?: AbortSignal): Promise<void> {
   const start = performance.now();
   while (tab.isWithheld && !tab.isPaused && !tab.seal && !tab.gone && !signal?.aborted) {
     const { stirredAt, loading, committedAt } = main;
-    const restsAt = tab.isLeaving ? start + HOP_MOST_MS : loading ? committedAt + HOP_MOST_MS : stirredAt + HOP_QUIET_MS;
+    const restsAt = tab.isLeaving
+      ? start + HOP_MOST_MS
+      : loading
+        ? committedAt + HOP_MOST_MS
+        : stirredAt + HOP_QUIET_MS;
     const left = Math.min(restsAt, start + 2 * HOP_MOST_MS) - performance.now();
     if (left <= 0) return;
     await tab.until(() => !tab.isWithheld || main.stirredAt !== stirredAt, left, signal);

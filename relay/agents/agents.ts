@@ -40,7 +40,11 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
   /** The session of a DevTools connection: the one named in its URL, else that of its process. */
   devToolsSession(caller: Caller): AgentSession {
     const { sessionName, pid } = caller;
-    const session = this.#session(caller.agent, this.profileFor(caller), sessionName ? `name:${sessionName}` : `process:${pid ?? ''}`);
+    const session = this.#session(
+      caller.agent,
+      this.profileFor(caller),
+      sessionName ? `name:${sessionName}` : `process:${pid ?? ''}`,
+    );
     if (!sessionName) session.pid = pid;
     return session;
   }
@@ -70,7 +74,9 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
   /** Every tab of this caller's agent that its credentials reach, whichever interface opened it. */
   tabsOf({ agent, confined, profileId }: Caller): { session: AgentSession; tab: Tab }[] {
     const sessions = this.sessions(agent.id).filter(({ profile }) => !confined || profile.id === profileId);
-    return sessions.flatMap((session) => [...session.tabs].filter(({ opening }) => !opening).map((tab) => ({ session, tab })));
+    return sessions.flatMap((session) =>
+      [...session.tabs].filter(({ opening }) => !opening).map((tab) => ({ session, tab })),
+    );
   }
 
   /** For the person. */
@@ -127,7 +133,9 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
     this.#sessions.add(session);
     this.#ticker ??= setInterval(() => this.#tick(), TICK_MS).unref();
     session.on('change', () => this.emit('change'));
-    session.on('tab', (tab) => tab.on('change', () => this.#noteVisits(session)).once('gone', () => this.#noteVisits(session)));
+    session.on('tab', (tab) =>
+      tab.on('change', () => this.#noteVisits(session)).once('gone', () => this.#noteVisits(session)),
+    );
     session.once('end', () => {
       this.#sessions.delete(session);
       this.#working.delete(session);
@@ -144,7 +152,8 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
         this.#working.delete(session);
         this.emit('change');
       }
-      if (isOver(session, this.guard)) void session.end(browserErrors.tabGone('was closed after its agent left or fell idle'));
+      if (isOver(session, this.guard))
+        void session.end(browserErrors.tabGone('was closed after its agent left or fell idle'));
     }
     this.#updateSpares();
     if (this.#sessions.size > 0) return;
@@ -156,7 +165,9 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
     const since = performance.now() - SPARE_MS;
     const active = [...this.#sessions].filter((session) => session.lastActiveAt > since && !session.isPaused());
     for (const profile of this.profiles.all()) {
-      profile.spare.want(profile.link !== undefined && !profile.isOutdated && active.some((session) => session.profile === profile));
+      profile.spare.want(
+        profile.link !== undefined && !profile.isOutdated && active.some((session) => session.profile === profile),
+      );
     }
   }
 

@@ -28,7 +28,7 @@ export type Via = Pick<Action, 'via' | 'signal' | 'asksToAct' | 'quiet'>;
 
 /** A set of tabs that one agent has in one profile, and the one path by which it acts on them. */
 export class AgentSession
-  extends EventEmitter<{ tab: [Tab]; change: []; /** Its connections are to be closed. */ end: [reason: RelayError] }>
+  extends EventEmitter<{ tab: [Tab]; change: [] /** Its connections are to be closed. */; end: [reason: RelayError] }>
   implements TabPolicy
 {
   readonly tabs = new Set<Tab>();
@@ -139,16 +139,23 @@ export class AgentSession
    * Resolves when the new document commits, like `Page.navigate`. If the tab ends up on another host than was asked
    * for, that one needs its grant too.
    */
-  navigate(session: CdpSession, request: Protocol.Page.NavigateRequest, via: Via): Promise<Protocol.Page.NavigateResponse> {
+  navigate(
+    session: CdpSession,
+    request: Protocol.Page.NavigateRequest,
+    via: Via,
+  ): Promise<Protocol.Page.NavigateResponse> {
     const { tab } = session;
     const frame = (request.frameId ? tab.frames.find(request.frameId) : session.frame) ?? tab.frames.main;
     const action: Action = { ...via, name: 'navigate', access: 'read', tab, destination: request.url };
     return this.act(action, async () => {
       // Moving a frame changes the page around it.
-      if (frame.parent) await this.admission.check({ ...via, name: 'navigate', access: 'act', tab, within: frame.parent.site });
+      if (frame.parent)
+        await this.admission.check({ ...via, name: 'navigate', access: 'act', tab, within: frame.parent.site });
       else tab.askedUrl = request.url;
       const checkAgain = () => this.admission.checkTab(tab);
-      const result: Protocol.Page.NavigateResponse = JSON.parse(await tab.debuggee.command(session, 'Page.navigate', request, checkAgain));
+      const result: Protocol.Page.NavigateResponse = JSON.parse(
+        await tab.debuggee.command(session, 'Page.navigate', request, checkAgain),
+      );
       const arrival = frame.heading ?? frame.site;
       if (result.errorText === 'net::ERR_BLOCKED_BY_CLIENT') this.guard.check(this.subject, arrival, 'read');
       if (!result.errorText && !frame.parent && !this.allows(arrival, 'read')) {
@@ -190,7 +197,9 @@ export class AgentSession
   }
 
   hosts(): string[] {
-    return [...this.tabs].flatMap(({ frames }) => frames.all().flatMap(({ site, heading }) => [site, heading ?? ''].flatMap((url) => hostOf(url) ?? [])));
+    return [...this.tabs].flatMap(({ frames }) =>
+      frames.all().flatMap(({ site, heading }) => [site, heading ?? ''].flatMap((url) => hostOf(url) ?? [])),
+    );
   }
 
   /** Closes its tabs, except one that the person is using, and its connections. */
@@ -214,6 +223,10 @@ export class AgentSession
     return this.admission.allows(url, access);
   }
 
+  checkTab(tab: Tab): undefined {
+    return this.admission.checkTab(tab);
+  }
+
   async admit(tab: Tab): Promise<void> {
     await this.admission.check({ name: 'read', via: 'relay', access: 'read', tab, waits: false });
   }
@@ -231,7 +244,13 @@ export class AgentSession
 
   /** Without an opener, it is a tab that the relay borrows and clients are never shown. */
   openPopup(opener?: Tab): Promise<Tab> {
-    const action: Action = { name: 'popup', via: 'page', access: 'none', target: `from tab ${opener?.id}`, quiet: !opener };
+    const action: Action = {
+      name: 'popup',
+      via: 'page',
+      access: 'none',
+      target: `from tab ${opener?.id}`,
+      quiet: !opener,
+    };
     return this.act(action, async () => {
       action.tab = await this.#open(true);
       return action.tab;

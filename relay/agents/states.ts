@@ -29,7 +29,9 @@ export function describeAgents(sessions: AgentSession[]): AgentState[] {
       cwd: agent.cwd ?? null,
       paused: latest.isPaused(),
       working: !latest.isPaused() && group.some(isWorking),
-      lastAction: last ? { action: last.name, host: hostOf(last.url ?? '') ?? null, time: new Date(last.time).toISOString() } : null,
+      lastAction: last
+        ? { action: last.name, host: hostOf(last.url ?? '') ?? null, time: new Date(last.time).toISOString() }
+        : null,
       tabs: guard.redactor.value(group.flatMap(({ tabs }) => [...tabs].map(describeTab))),
     };
   });

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import type { Attachment } from './client/attachment.ts';
+import type { Attachment } from './sharing/attachment.ts';
 import type { Tab } from './tab.ts';
 
 /** Being captured costs a tab about a tenth of a core, so it ends this long after the last action. */
@@ -62,7 +62,8 @@ export class Awake {
   update(): void {
     const { root, debuggee, seal, gone } = this.#tab;
     const isActive = this.#holders > 0 || performance.now() - this.#lastUse < LINGER_MS;
-    const wanted = (seal ? undefined : this.#clients?.options) ?? (isActive && seal !== 'person' ? TINY_SCREENCAST : undefined);
+    const wanted =
+      (seal ? undefined : this.#clients?.options) ?? (isActive && seal !== 'person' ? TINY_SCREENCAST : undefined);
     if (wanted === this.#running || !debuggee.isReady || gone) return;
     if (this.#running) void root.post('Page.stopScreencast');
     if (wanted) void root.post('Page.startScreencast', wanted);

@@ -29,7 +29,13 @@ export type EventTable<Result = void> = {
   [Name in CdpEventName]?: (params: CdpEventParams<Name>, session: CdpSession, event: CdpEvent<Name>) => Result;
 };
 
-export function lookUp<Result>(table: EventTable<Result>, event: CdpEvent, session: CdpSession): { result: Result } | undefined {
-  const handler = table[event.method] as ((params: unknown, session: CdpSession, event: CdpEvent) => Result) | undefined;
+export function lookUp<Result>(
+  table: EventTable<Result>,
+  event: CdpEvent,
+  session: CdpSession,
+): { result: Result } | undefined {
+  const handler = table[event.method] as
+    | ((params: unknown, session: CdpSession, event: CdpEvent) => Result)
+    | undefined;
   return handler && { result: handler(event.params, session, event) };
 }

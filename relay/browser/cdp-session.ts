@@ -2,12 +2,12 @@ import type { Protocol } from 'devtools-protocol';
 import type { CdpArgs, CdpMethod, CdpResult, RawJson } from '../protocol/cdp.ts';
 import { browserErrors } from '../protocol/errors/browser.ts';
 import type { TabId } from '../protocol/identity.ts';
-import { Attachment, type EventSink } from './client/attachment.ts';
 import type { Context } from './contexts.ts';
 import type { Frame } from './frames.ts';
 import { Interception } from './interception.ts';
 import { ifPageGone } from './link/chrome-error.ts';
 import type { Address } from './link/link.ts';
+import { Attachment, type EventSink } from './sharing/attachment.ts';
 import type { Tab } from './tab.ts';
 
 /** How long a new frame or worker waits for clients that asked to set it up first. */
@@ -74,7 +74,8 @@ export class CdpSession implements Address {
     });
     // Chrome holds a command back during a navigation and then runs it on the new page.
     const isBoundToItsPage = result === '{}' || 'uniqueContextId' in params || 'objectId' in params;
-    if (!isBoundToItsPage && (tab.hidings !== hidings || (!this.closed && !this.visible))) throw browserErrors.pageLeft();
+    if (!isBoundToItsPage && (tab.hidings !== hidings || (!this.closed && !this.visible)))
+      throw browserErrors.pageLeft();
     return result;
   }
 

@@ -15,7 +15,8 @@ export class Console {
     if (event.method !== 'Runtime.consoleAPICalled' && event.method !== 'Runtime.exceptionThrown') return;
     this.#lines.push({ event: event as ConsoleEvent, session });
     this.#chars += event.raw.length;
-    while (this.#lines.length > MOST_LINES || this.#chars > MOST_CHARS) this.#chars -= this.#lines.shift()?.event.raw.length ?? 0;
+    while (this.#lines.length > MOST_LINES || this.#chars > MOST_CHARS)
+      this.#chars -= this.#lines.shift()?.event.raw.length ?? 0;
   }
 
   /** Of one session, or of all that are still in view. */

@@ -47,7 +47,12 @@ export class Debuggee {
   }
 
   /** `admit` runs right before each sending. A promise from it means: wait for this, then ask again. */
-  async command(session: CdpSession, method: string, params: object, admit?: () => Promise<void> | undefined): Promise<RawJson> {
+  async command(
+    session: CdpSession,
+    method: string,
+    params: object,
+    admit?: () => Promise<void> | undefined,
+  ): Promise<RawJson> {
     const tab = this.#tab;
     for (let sends = 1; ; sends++) {
       if (tab.gone) throw tab.gone;
@@ -114,7 +119,8 @@ export class Debuggee {
   /** `isAttached` says that the extension attached as it opened the tab. Nothing attaches while agents are paused. */
   connect(isAttached = false): void {
     const tab = this.#tab;
-    if (this.isReady || this.#connecting || tab.gone || !tab.profile.link || (tab.isPaused && !tab.seal && !isAttached)) return;
+    if (this.isReady || this.#connecting || tab.gone || !tab.profile.link || (tab.isPaused && !tab.seal && !isAttached))
+      return;
     const { generation } = this;
     this.#connecting = true;
     this.#failure = undefined;
@@ -126,7 +132,8 @@ export class Debuggee {
       if (!wasNotSent(error) || tab.seal === 'person') {
         this.#failure = error instanceof ChromeError ? browserErrors.cannotAttach(error.detail) : error;
       }
-      if (!this.#failure || tab.seal === 'person') this.#retry = setTimeout(() => this.connect(), this.#failure ? RETRY_MS : 10);
+      if (!this.#failure || tab.seal === 'person')
+        this.#retry = setTimeout(() => this.connect(), this.#failure ? RETRY_MS : 10);
       tab.announce();
     });
   }

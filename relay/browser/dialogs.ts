@@ -24,7 +24,8 @@ export class Dialogs {
     'Page.javascriptDialogOpening': ({ frameId, type }, session, event) => {
       const tab = this.#tab;
       if (tab.seal === 'person' || session.parent) return;
-      const isHidden = tab.seal || !tab.debuggee.isReady || !tab.frames.main.visible || tab.frames.find(frameId)?.visible === false;
+      const isHidden =
+        tab.seal || !tab.debuggee.isReady || !tab.frames.main.visible || tab.frames.find(frameId)?.visible === false;
       if (isHidden || type === 'beforeunload') {
         void session.post('Page.handleJavaScriptDialog', { accept: type === 'beforeunload' });
         return;

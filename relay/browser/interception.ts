@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
 import { CdpEvent, type EventTable } from './cdp-event.ts';
 import type { CdpSession } from './cdp-session.ts';
-import type { Attachment } from './client/attachment.ts';
 import { headerOf, withoutCredentials } from './headers.ts';
 import { asChromeWould } from './link/chrome-error.ts';
+import type { Attachment } from './sharing/attachment.ts';
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
 type Pattern = Protocol.Fetch.RequestPattern;
@@ -28,7 +28,10 @@ export class Interception {
     if (tab.seal === 'person' || isWorker) return;
     const clients = tab.seal ? [] : [...attachments].flatMap(({ fetch }) => fetch?.patterns ?? []);
     const blank: Pattern[] = this.#blankAddress ? [{ resourceType: 'Document' }] : [];
-    await this.#session.post('Fetch.enable', { patterns: [OWN_PATTERN, ...blank, ...clients], handleAuthRequests: true });
+    await this.#session.post('Fetch.enable', {
+      patterns: [OWN_PATTERN, ...blank, ...clients],
+      handleAuthRequests: true,
+    });
   }
 
   serveBlank(address: string | undefined): Promise<void> {
@@ -73,7 +76,10 @@ export class Interception {
     const session = this.#session;
     const isResponse = status !== undefined || paused.responseErrorReason !== undefined;
     if (resourceType === 'Document' && !isResponse && request.url === this.#blankAddress) {
-      const headers = [{ name: 'Content-Type', value: 'text/html' }, { name: 'Cache-Control', value: 'no-store' }];
+      const headers = [
+        { name: 'Content-Type', value: 'text/html' },
+        { name: 'Cache-Control', value: 'no-store' },
+      ];
       void session.post('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders: headers, body: '' });
       return;
     }
@@ -112,7 +118,9 @@ export class Interception {
     const { requestId, request, authChallenge } = params;
     const client = this.#clients(params).find(({ fetch }) => fetch?.handleAuthRequests);
     if (!client) {
-      this.#session.tab.notify(`${authChallenge.origin} asked for HTTP authentication. Ask the person to sign in there.`);
+      this.#session.tab.notify(
+        `${authChallenge.origin} asked for HTTP authentication. Ask the person to sign in there.`,
+      );
       this.#cancelAuth(requestId);
       return;
     }
@@ -132,7 +140,11 @@ export class Interception {
   }
 }
 
-function matches({ urlPattern = '*', resourceType, requestStage }: Pattern, paused: Paused, isResponse: boolean): boolean {
+function matches(
+  { urlPattern = '*', resourceType, requestStage }: Pattern,
+  paused: Paused,
+  isResponse: boolean,
+): boolean {
   if ((requestStage === 'Response') !== isResponse) return false;
   // Chrome does not tell these apart when it intercepts.
   const kind = (type: string) => (['Fetch', 'EventSource'].includes(type) ? 'XHR' : type);

@@ -28,7 +28,10 @@ export class Network {
   async setUp(session: CdpSession): Promise<void> {
     if (!session.parent) this.#bypassesWorkers = this.#mustBypass();
     if (!this.#bypassesWorkers) return;
-    await Promise.all([session.post('Network.enable'), session.post('Network.setBypassServiceWorker', { bypass: true })]);
+    await Promise.all([
+      session.post('Network.enable'),
+      session.post('Network.setBypassServiceWorker', { bypass: true }),
+    ]);
   }
 
   refresh(): void {
@@ -57,7 +60,12 @@ export class Network {
       const isOthers = redirectResponse && !this.#isGranted(redirectResponse.url) && !this.#isGranted(request.url);
       if (isOthers) Object.assign(shown, { url: originOf(request.url), urlFragment: undefined, headers: {} });
       const documentURL = isOthers ? originOf(params.documentURL) : params.documentURL;
-      return CdpEvent.of(event.method, { ...params, documentURL, request: shown, redirectResponse: redirectResponse && this.#response(redirectResponse) });
+      return CdpEvent.of(event.method, {
+        ...params,
+        documentURL,
+        request: shown,
+        redirectResponse: redirectResponse && this.#response(redirectResponse),
+      });
     },
     'Network.responseReceived': (params, _, { method }) => {
       if (!this.#urlsByRequestId.has(params.requestId)) return undefined;
@@ -68,12 +76,22 @@ export class Network {
     'Network.requestWillBeSentExtraInfo': ({ requestId, headers, connectTiming }, _, { method }) => {
       const host = headerOf(entriesOf(headers), 'host') ?? headers[':authority'];
       const isGranted = host !== undefined && this.#isGranted(`http://${host}`);
-      return CdpEvent.of(method, { requestId, connectTiming, associatedCookies: [], headers: isGranted ? withoutCredentials(headers) : {} });
+      return CdpEvent.of(method, {
+        requestId,
+        connectTiming,
+        associatedCookies: [],
+        headers: isGranted ? withoutCredentials(headers) : {},
+      });
     },
-    'Network.responseReceivedExtraInfo': ({ requestId, headers, statusCode, resourceIPAddressSpace }, _, { method }) => {
+    'Network.responseReceivedExtraInfo': (
+      { requestId, headers, statusCode, resourceIPAddressSpace },
+      _,
+      { method },
+    ) => {
       const url = this.#urlsByRequestId.get(requestId);
       const next = headerOf(entriesOf(headers), 'location');
-      if (url && next && statusCode >= 300 && URL.canParse(next, url)) this.#remember(requestId, new URL(next, url).href);
+      if (url && next && statusCode >= 300 && URL.canParse(next, url))
+        this.#remember(requestId, new URL(next, url).href);
       const shown = url && this.#isGranted(url) ? withoutCredentials(headers) : {};
       return CdpEvent.of(method, { requestId, statusCode, resourceIPAddressSpace, blockedCookies: [], headers: shown });
     },
@@ -89,10 +107,16 @@ export class Network {
       return this.#ifGranted({ requestId }, event);
     },
     'Network.webSocketWillSendHandshakeRequest': (params, _, { method }) =>
-      this.#ifGranted(params, CdpEvent.of(method, { ...params, request: { headers: withoutCredentials(params.request.headers) } })),
+      this.#ifGranted(
+        params,
+        CdpEvent.of(method, { ...params, request: { headers: withoutCredentials(params.request.headers) } }),
+      ),
     'Network.webSocketHandshakeResponseReceived': (params, _, { method }) => {
       const { status, statusText, headers } = params.response;
-      return this.#ifGranted(params, CdpEvent.of(method, { ...params, response: { status, statusText, headers: withoutCredentials(headers) } }));
+      return this.#ifGranted(
+        params,
+        CdpEvent.of(method, { ...params, response: { status, statusText, headers: withoutCredentials(headers) } }),
+      );
     },
     'Network.webSocketFrameSent': (params, _, event) => this.#ifGranted(params, event),
     'Network.webSocketFrameReceived': (params, _, event) => this.#ifGranted(params, event),
@@ -112,7 +136,8 @@ export class Network {
     this.#urlsByRequestId.set(requestId, url.startsWith('data:') ? 'data:,' : url);
     if (this.#urlsByRequestId.size <= MOST_REQUESTS) return;
     // Deleting the first key one at a time makes a `Map` scan past every earlier deletion.
-    for (const oldest of [...this.#urlsByRequestId.keys()].slice(0, MOST_REQUESTS / 5)) this.#urlsByRequestId.delete(oldest);
+    for (const oldest of [...this.#urlsByRequestId.keys()].slice(0, MOST_REQUESTS / 5))
+      this.#urlsByRequestId.delete(oldest);
   }
 
   #ifKnown({ requestId }: { requestId: string }, event: CdpEvent): CdpEvent | undefined {

@@ -8,6 +8,8 @@ export interface TabPolicy {
   rules(): readonly HostRule[];
   /** Answers without asking anyone. */
   allows(url: string, access: Access): boolean;
+  /** Throws if the agent is paused or the tab is sealed. */
+  checkTab(tab: Tab): undefined;
   /** Resolves once the agent may look at this suspended tab, or throws the reason why not. */
   admit(tab: Tab): Promise<void>;
   /** Resolves once the agent may have the content of this address. */
@@ -25,6 +27,7 @@ export const UNOWNED: TabPolicy = {
   isPaused: () => false,
   rules: () => NO_RULES,
   allows: (url) => url === 'about:blank',
+  checkTab: () => undefined,
   admit: refuse,
   admitDownload: refuse,
   downloadFolder: refuse,

@@ -77,7 +77,8 @@ export class Popups {
 
   end(): void {
     if (this.#own) this.#own.opener.session.tab.popups.#release(this.#own);
-    for (const { popup } of this.#bonds) if (popup) void popup.pages.shim(popup.frames.main, 'learn', OPENER, { closed: true });
+    for (const { popup } of this.#bonds)
+      if (popup) void popup.pages.shim(popup.frames.main, 'learn', OPENER, { closed: true });
   }
 
   /**
@@ -92,8 +93,12 @@ export class Popups {
     popup.popups.opener = this.#tab;
     popup.awake.hold();
     popup.awake.release();
-    await root.own('Page.addScriptToEvaluateOnNewDocument', { source: popup.popups.startScript(), runImmediately: true });
-    if (origin !== 'null') await visitBlank(popup, bond.opener.url.startsWith(`${origin}/`) ? bond.opener.url : `${origin}/`);
+    await root.own('Page.addScriptToEvaluateOnNewDocument', {
+      source: popup.popups.startScript(),
+      runImmediately: true,
+    });
+    if (origin !== 'null')
+      await visitBlank(popup, bond.opener.url.startsWith(`${origin}/`) ? bond.opener.url : `${origin}/`);
     await pages.shim(frames.main, 'prepare', bond.name, storage);
     const { loaderId } = frames.main;
     const hasArrived = () => frames.main.loaderId !== loaderId && frames.main.context() !== undefined;

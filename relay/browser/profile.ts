@@ -61,7 +61,9 @@ export class Profile extends EventEmitter<ProfileEvents> {
     this.link?.close();
     this.link = link;
     this.facts = { build: hello.build, product: hello.product, userAgent: hello.userAgent };
-    link.on('event', ({ tabId, childId }, method, params) => this.#tabsById.get(tabId)?.receive(childId, method, params));
+    link.on('event', ({ tabId, childId }, method, params) =>
+      this.#tabsById.get(tabId)?.receive(childId, method, params),
+    );
     link.on('note', (note) => this.#hear(note));
     link.on('fault', (error) => this.emit('fault', error));
     link.on('close', () => {
@@ -90,7 +92,10 @@ export class Profile extends EventEmitter<ProfileEvents> {
   /** Rules that end in no block are left out: most profiles have none, and Chrome limits their number. */
   setBlocks(rules: readonly HostRule[]): void {
     const blocks = rules.slice(0, rules.findLastIndex(([, level]) => level === 'blocked') + 1);
-    const isUnder = ([host]: HostRule) => blocks.some(([other, level]) => level === 'blocked' && other.startsWith('*.') && `.${host}`.endsWith(other.slice(1)));
+    const isUnder = ([host]: HostRule) =>
+      blocks.some(
+        ([other, level]) => level === 'blocked' && other.startsWith('*.') && `.${host}`.endsWith(other.slice(1)),
+      );
     const needed = blocks.filter((rule) => rule[1] === 'blocked' || isUnder(rule));
     if (JSON.stringify(needed) === JSON.stringify(this.#blocks)) return;
     this.#blocks = needed;
@@ -135,16 +140,21 @@ export class Profile extends EventEmitter<ProfileEvents> {
   }
 
   #hear(note: Note): void {
-    if (note.kind === 'alive') return this.#updateIfIdle();
+    if (note.kind === 'alive') {
+      this.#updateIfIdle();
+      return;
+    }
     const tab = this.#tabsById.get(note.kind === 'escaped' ? note.openerId : note.tabId);
     if (note.kind === 'escaped' && !tab) void this.discard(note.tab.tabId);
     if (!tab) return;
     switch (note.kind) {
       case 'removed':
-        return tab.end(browserErrors.tabGone());
+        tab.end(browserErrors.tabGone());
+        return;
       case 'detached':
         if (note.byPerson) this.emit('cancelled');
-        return tab.debuggee.restart();
+        tab.debuggee.restart();
+        return;
       case 'updated':
         Object.assign(tab, { url: note.url, title: note.title }).emit('change');
         return;

@@ -30,7 +30,7 @@ const START_MS = 15_000;
 const fold = (name: string) => name.trim().normalize('NFC').toLowerCase();
 
 /** Every profile that has ever connected, with names that hold whatever order they come back in. */
-export class Profiles extends EventEmitter<{ change: []; added: [Profile] }> {
+export class Profiles extends EventEmitter<{ change: []; added: [Profile]; fault: [unknown] }> {
   readonly #file: StoredFile<z.output<typeof fileSchema>>;
   readonly #profilesById = new Map<ProfileId, Profile>();
   readonly #startsById = new Map<ProfileId, Promise<void>>();
@@ -72,7 +72,10 @@ export class Profiles extends EventEmitter<{ change: []; added: [Profile] }> {
     const profile = record && this.#profilesById.get(record.id);
     if (profile) return profile;
     if (!nameOrId || !wanted) throw browserErrors.noProfiles();
-    throw browserErrors.unknownProfile(nameOrId, this.#records.map(({ name }) => name));
+    throw browserErrors.unknownProfile(
+      nameOrId,
+      this.#records.map(({ name }) => name),
+    );
   }
 
   ofBrowser(browserName: string): Profile | undefined {
@@ -88,7 +91,8 @@ export class Profiles extends EventEmitter<{ change: []; added: [Profile] }> {
   /** Resolves once the profile is connected, starting it if need be. It never falls back on another. */
   async online(profile: Profile): Promise<void> {
     if (profile.link) return;
-    const connects = (ms: number) => once(profile, 'connected', { signal: AbortSignal.timeout(ms) }).then(Boolean, () => false);
+    const connects = (ms: number) =>
+      once(profile, 'connected', { signal: AbortSignal.timeout(ms) }).then(Boolean, () => false);
     const bringUp = async () => {
       if (await connects(RECONNECT_MS)) return;
       const connecting = connects(START_MS);
@@ -112,7 +116,9 @@ export class Profiles extends EventEmitter<{ change: []; added: [Profile] }> {
 
   rename(profile: Profile, name: string): void {
     if (this.#isTaken(name, profile.id)) throw browserErrors.profileNameTaken(name);
-    this.#save(this.#records.map((record) => (record.id === profile.id ? { ...record, name, isRenamed: true } : record)));
+    this.#save(
+      this.#records.map((record) => (record.id === profile.id ? { ...record, name, isRenamed: true } : record)),
+    );
     profile.name = name;
     profile.tell('setName', { name });
   }
@@ -133,7 +139,9 @@ export class Profiles extends EventEmitter<{ change: []; added: [Profile] }> {
 
   #default(): ProfileRecord | undefined {
     const { chosenDefault, profiles } = this.#file.value;
-    return profiles.find(({ id }) => id === chosenDefault) ?? profiles.find(({ dedicated }) => !dedicated) ?? profiles[0];
+    return (
+      profiles.find(({ id }) => id === chosenDefault) ?? profiles.find(({ dedicated }) => !dedicated) ?? profiles[0]
+    );
   }
 
   #recordFor({ profileId: id, email, dedicated }: Hello): ProfileRecord {
@@ -153,6 +161,7 @@ export class Profiles extends EventEmitter<{ change: []; added: [Profile] }> {
     const profile = new Profile(id, name);
     this.#profilesById.set(id, profile);
     profile.on('change', () => this.emit('change'));
+    profile.on('fault', (error) => this.emit('fault', error));
     this.emit('added', profile);
     return profile;
   }

@@ -21,7 +21,12 @@ const DOM_EVENT_BY_INPUT: Record<string, string> = {
 };
 
 /** Input is never sent twice. But the page knows whether it arrived, and if it did the command has succeeded. */
-export async function landedAnyway(tab: Tab, method: string, params: { type?: unknown }, sentAt: number): Promise<boolean> {
+export async function landedAnyway(
+  tab: Tab,
+  method: string,
+  params: { type?: unknown },
+  sentAt: number,
+): Promise<boolean> {
   const type = method.startsWith('Input.') && DOM_EVENT_BY_INPUT[String(params.type ?? method)];
   if (!type) return false;
   await tab.debuggee.whenReady().catch(ifPageGone);

@@ -18,7 +18,8 @@ const ifAllIsVisible = (session: CdpSession, event: CdpEvent): Verdict =>
   session.tab.frames.all().every((frame) => frame.session !== session || frame.visible) ? event : undefined;
 
 const screens: EventTable<Verdict> = {
-  'Page.frameDetached': (params, session, event) => (params.reason === 'swap' ? ifFrameIsVisible(params, session, event) : undefined),
+  'Page.frameDetached': (params, session, event) =>
+    params.reason === 'swap' ? ifFrameIsVisible(params, session, event) : undefined,
   'Page.frameStartedNavigating': ifFrameIsVisible,
   'Page.frameRequestedNavigation': ifFrameIsVisible,
   'Page.frameScheduledNavigation': ifFrameIsVisible,
@@ -31,7 +32,8 @@ const screens: EventTable<Verdict> = {
   'Runtime.executionContextsCleared': (_, __, event) => event,
   'Runtime.consoleAPICalled': (params, session, event) => ifContextIsAgents(params.executionContextId, session, event),
   'Runtime.bindingCalled': (params, session, event) => ifContextIsAgents(params.executionContextId, session, event),
-  'Runtime.exceptionThrown': (params, session, event) => ifContextIsAgents(params.exceptionDetails.executionContextId, session, event),
+  'Runtime.exceptionThrown': (params, session, event) =>
+    ifContextIsAgents(params.exceptionDetails.executionContextId, session, event),
   'Runtime.exceptionRevoked': (_, __, event) => event,
   'Log.entryAdded': ({ entry: { url = '' } }, session, event) =>
     !hostOf(url) || session.tab.policy.allows(url, 'read') ? event : undefined,
@@ -42,7 +44,16 @@ const screens: EventTable<Verdict> = {
 };
 
 /** Domains whose events say nothing that the agent could not ask the page for. */
-const PLAIN_DOMAINS = new Set(['DOM', 'CSS', 'Accessibility', 'Animation', 'Performance', 'PerformanceTimeline', 'Overlay', 'WebMCP']);
+const PLAIN_DOMAINS = new Set([
+  'DOM',
+  'CSS',
+  'Accessibility',
+  'Animation',
+  'Performance',
+  'PerformanceTimeline',
+  'Overlay',
+  'WebMCP',
+]);
 
 /**
  * What the agent may hear of an event, if anything. The life of frames, contexts and dialogs is not passed on from
@@ -59,5 +70,10 @@ export function screen(event: CdpEvent, session: CdpSession): Verdict {
 /** A line in the console, which is where a DevTools client hears what the relay did in its page. */
 export function consoleWarning(text: string, contextId: number): CdpEvent {
   const args = [{ type: 'string' as const, value: `Chrome Relay: ${text}` }];
-  return CdpEvent.of('Runtime.consoleAPICalled', { type: 'warning', args, executionContextId: contextId, timestamp: Date.now() });
+  return CdpEvent.of('Runtime.consoleAPICalled', {
+    type: 'warning',
+    args,
+    executionContextId: contextId,
+    timestamp: Date.now(),
+  });
 }

@@ -10,7 +10,6 @@ import type { HostRule } from '../protocol/rules.ts';
 import { Awake } from './awake.ts';
 import { CdpEvent, type EventTable, lookUp } from './cdp-event.ts';
 import { CdpSession } from './cdp-session.ts';
-import { type Observer, observe } from './client/observer.ts';
 import { Console } from './console.ts';
 import { trackContexts } from './contexts.ts';
 import { Debuggee } from './debuggee.ts';
@@ -25,6 +24,7 @@ import { type TabPolicy, UNOWNED } from './policy.ts';
 import { Popups } from './popups.ts';
 import type { Profile } from './profile.ts';
 import { consoleWarning, screen } from './screen.ts';
+import { type Observer, observe } from './sharing/observer.ts';
 
 /** Who has a sealed tab: the person, in front, or the relay while it signs in. */
 export type Seal = 'person' | 'relay';
@@ -122,7 +122,9 @@ export class Tab extends EventEmitter<TabEvents> {
 
   /** Clients hear nothing, and the relay itself lets waiting frames and requests go on. */
   get isSuspended(): boolean {
-    return this.isPaused || this.seal !== undefined || this.opening || !this.frames.main.visible || !this.debuggee.isReady;
+    return (
+      this.isPaused || this.seal !== undefined || this.opening || !this.frames.main.visible || !this.debuggee.isReady
+    );
   }
 
   /** Where clients' scripts may run. Nowhere while paused. */
@@ -258,7 +260,9 @@ export class Tab extends EventEmitter<TabEvents> {
   resetWhenUnused(): void {
     this.#needsReset = true;
     setImmediate(() => {
-      const isUsed = [...this.root.attachments].some(({ hasSettings, domains }) => hasSettings || domains.has('Runtime'));
+      const isUsed = [...this.root.attachments].some(
+        ({ hasSettings, domains }) => hasSettings || domains.has('Runtime'),
+      );
       if (!this.#needsReset || isUsed || this.gone || this.seal || this.isPaused) return;
       this.#needsReset = false;
       this.debuggee.restart();
@@ -285,7 +289,8 @@ export class Tab extends EventEmitter<TabEvents> {
 
   #onFileChooser(chooser: Protocol.Page.FileChooserOpenedEvent, session: CdpSession): void {
     if (this.isSuspended || !this.frames.find(chooser.frameId)?.open) return;
-    const isAwaited = this.emit('fileChooser', chooser, session) || [...session.attachments].some((client) => client.wantsFileChooser);
+    const isAwaited =
+      this.emit('fileChooser', chooser, session) || [...session.attachments].some((client) => client.wantsFileChooser);
     if (!isAwaited) this.notify('The page asked for a file. Upload one to its file input.');
   }
 }

@@ -18,7 +18,8 @@ export function readCommand(json: string, into: Command): void {
   } catch {
     throw devToolsErrors.malformed('The message is not JSON');
   }
-  if (!isRecord(message) || !Number.isSafeInteger(message.id)) throw devToolsErrors.malformed('The message has no whole number as its id');
+  if (!isRecord(message) || !Number.isSafeInteger(message.id))
+    throw devToolsErrors.malformed('The message has no whole number as its id');
   const { id, method, sessionId = '' } = message;
   const params = message.params ?? {};
   into.id = id as number;

@@ -6,7 +6,7 @@ import type { AgentSession } from '../agents/session.ts';
 import { ChromeError, type Download, type Tab } from '../agents/tab.ts';
 import type { RawJson } from '../protocol/cdp.ts';
 import { devToolsErrors } from '../protocol/errors/devtools.ts';
-import { RelayError } from '../protocol/errors/relay-error.ts';
+import type { RelayError } from '../protocol/errors/relay-error.ts';
 import type { Caller } from '../protocol/identity.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { type Command, readCommand } from './command.ts';
@@ -100,7 +100,10 @@ export class Connection {
       body = `"result":${redactor.json(typeof result === 'string' ? result : JSON.stringify(result ?? {}))}`;
     } catch (thrown) {
       const error = this.#transport.coded(thrown);
-      const native = error instanceof ChromeError ? error.native : { code: NATIVE_CODES[error.code] ?? -32000, message: error.message };
+      const native =
+        error instanceof ChromeError
+          ? error.native
+          : { code: NATIVE_CODES[error.code] ?? -32000, message: error.message };
       body = `"error":${JSON.stringify({ ...native, message: redactor.text(native.message) })}`;
     }
     this.#write(`{"id":${command.id},${body}`, command.sessionId);

@@ -31,7 +31,8 @@ export class ClientDownloads {
     const { behavior, folder, eventsEnabled, client } = this.#wish ?? {};
     const { guid, url, frameId, suggestedName: suggestedFilename } = download;
     if (behavior === 'deny') download.cancel(browserErrors.downloadsDenied());
-    if (folder && !download.folder) Object.assign(download, { folder, fileName: behavior === 'allowAndName' ? guid : undefined });
+    if (folder && !download.folder)
+      Object.assign(download, { folder, fileName: behavior === 'allowAndName' ? guid : undefined });
 
     const tell = (name: string, params: object) => {
       if (client && eventsEnabled) this.#connection.emit(client, `Browser.${name}`, params);
@@ -39,13 +40,22 @@ export class ClientDownloads {
     };
     const progress = (state: string, filePath?: string) => {
       const { receivedBytes, totalBytes } = download;
-      tell('downloadProgress', { guid, state, receivedBytes, totalBytes: filePath ? receivedBytes : totalBytes, filePath });
+      tell('downloadProgress', {
+        guid,
+        state,
+        receivedBytes,
+        totalBytes: filePath ? receivedBytes : totalBytes,
+        filePath,
+      });
     };
     this.#runningByGuid.set(guid, download);
     tell('downloadWillBegin', { guid, url, frameId, suggestedFilename });
     download.on('progress', () => progress('inProgress'));
     download.saved
-      .then((path) => progress('completed', path), () => progress('canceled'))
+      .then(
+        (path) => progress('completed', path),
+        () => progress('canceled'),
+      )
       .finally(() => this.#runningByGuid.delete(guid));
   }
 }

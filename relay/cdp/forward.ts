@@ -19,7 +19,11 @@ export function inPage<M extends CdpMethod>(
       const { attachment, agent } = call;
       const { session } = attachment;
       const params = call.params as Record<string, unknown>;
-      const action: Action = { ...(typeof describe === 'function' ? describe(call) : describe), ...viaOf(call), tab: session.tab };
+      const action: Action = {
+        ...(typeof describe === 'function' ? describe(call) : describe),
+        ...viaOf(call),
+        tab: session.tab,
+      };
       const { access } = action;
       const perform = (scope: Scope) => {
         const result = run(call, scope);
@@ -35,7 +39,8 @@ export function inPage<M extends CdpMethod>(
         if (isOpen && !isShared) return perform(scope);
         return (async () => {
           // A frame that may only be read: acting in it needs a grant for its host, and for each around it.
-          for (let inner = frame; inner?.visible && !isOpen; inner = inner.parent) await agent.admission.check({ ...action, within: inner.site });
+          for (let inner = frame; inner?.visible && !isOpen; inner = inner.parent)
+            await agent.admission.check({ ...action, within: inner.site });
           if (params.pierce) params.pierce = !hasForeignFrames(session, 'read');
           if (isShared) await checkNodes(session, params, access);
           return perform(scope);
@@ -73,7 +78,7 @@ export const tidy = forward('read', 'read', { quiet: true });
 export function setting(key?: string): AnyRoute {
   return inPage(
     { name: 'configure', access: 'none', quiet: true },
-    async ({ attachment, method, params }) => JSON.stringify(await attachment.set(method as CdpMethod, params, key)),
+    ({ attachment, method, params }) => attachment.set(method as CdpMethod, params, key),
     'forwarded',
   ) as AnyRoute;
 }
@@ -86,5 +91,8 @@ const toggle = inPage({ name: 'configure', access: 'none', quiet: true }, async 
 
 /** `enable` and `disable`, which the relay keeps for each client by itself. */
 export function switchable<Domain extends string>(domain: Domain) {
-  return { [`${domain}.enable`]: toggle, [`${domain}.disable`]: toggle } as Record<`${Domain}.${'enable' | 'disable'}`, AnyRoute>;
+  return { [`${domain}.enable`]: toggle, [`${domain}.disable`]: toggle } as Record<
+    `${Domain}.${'enable' | 'disable'}`,
+    AnyRoute
+  >;
 }

@@ -36,7 +36,8 @@ export function resolveScope(attachment: Attachment, params: Params): Scope {
     holder[name] = id;
   };
 
-  for (const name of CONTEXT_PARAMS) if (params[name] !== undefined) enter(session.contextsById.get(params[name] as number));
+  for (const name of CONTEXT_PARAMS)
+    if (params[name] !== undefined) enter(session.contextsById.get(params[name] as number));
   if (params.uniqueContextId !== undefined) {
     enter([...session.contextsById.values()].find(({ uniqueId }) => uniqueId === params.uniqueContextId));
   }
@@ -60,7 +61,8 @@ export function markObjects(attachment: Attachment, json: RawJson): RawJson {
 /** Whether the session's process also holds frames that the agent may not use in this way. */
 export function hasForeignFrames(session: CdpSession, access: 'read' | 'act'): boolean {
   for (const frame of session.frame?.tree() ?? []) {
-    if (frame.session === session && frame !== session.frame && !(access === 'read' ? frame.visible : frame.open)) return true;
+    if (frame.session === session && frame !== session.frame && !(access === 'read' ? frame.visible : frame.open))
+      return true;
   }
   return false;
 }
@@ -70,7 +72,10 @@ export async function checkNodes(session: CdpSession, params: Params, access: 'r
   const { nodeId, targetNodeId, backendNodeId, backendNodeIds } = params;
   const nodes = [
     ...[nodeId, targetNodeId].filter((id) => id !== undefined).map((id) => ({ nodeId: id as number })),
-    ...[backendNodeId, backendNodeIds].flat().filter((id) => id !== undefined).map((id) => ({ backendNodeId: id as number })),
+    ...[backendNodeId, backendNodeIds]
+      .flat()
+      .filter((id) => id !== undefined)
+      .map((id) => ({ backendNodeId: id as number })),
   ];
   for (const node of nodes) {
     const { objectId = '' } = (await session.own('DOM.resolveNode', node)).object;

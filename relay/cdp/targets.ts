@@ -11,7 +11,14 @@ type Filter = Protocol.Target.TargetFilter;
 
 /** Playwright ignores a target that has no context. */
 export const CONTEXT_ID = 'C0DE0000000000000000000000000001';
-const BROWSER: Info = { targetId: 'browser', type: 'browser', title: '', url: '', attached: true, canAccessOpener: false };
+const BROWSER: Info = {
+  targetId: 'browser',
+  type: 'browser',
+  title: '',
+  url: '',
+  attached: true,
+  canAccessOpener: false,
+};
 const DEFAULT_FILTER: Filter = [{ type: 'browser', exclude: true }, { type: 'tab', exclude: true }, {}];
 /** Puppeteer expects a `tab` target above each page. */
 const TAB_PREFIX = 'tab-';
@@ -72,9 +79,12 @@ export class Targets {
     if (known?.url === info.url && known.title === info.title) return;
     this.#infosByTab.set(tab, info);
     for (const targetInfo of withTabTarget(info)) {
-      this.#tellDiscoverers(targetInfo.type, known ? 'Target.targetInfoChanged' : 'Target.targetCreated', { targetInfo });
+      this.#tellDiscoverers(targetInfo.type, known ? 'Target.targetInfoChanged' : 'Target.targetCreated', {
+        targetInfo,
+      });
       for (const session of known ? [] : this.#browserSessions()) {
-        if (session.attachesTo && passes(session.attachesTo, targetInfo.type)) this.attach(session, targetInfo.targetId);
+        if (session.attachesTo && passes(session.attachesTo, targetInfo.type))
+          this.attach(session, targetInfo.targetId);
       }
     }
   }
@@ -84,11 +94,15 @@ export class Targets {
     if (!info) return;
     for (const session of [...this.#sessionsById.values()].reverse()) if (session.tab === tab) session.end();
     this.#infosByTab.delete(tab);
-    for (const { type, targetId } of withTabTarget(info).reverse()) this.#tellDiscoverers(type, 'Target.targetDestroyed', { targetId });
+    for (const { type, targetId } of withTabTarget(info).reverse())
+      this.#tellDiscoverers(type, 'Target.targetDestroyed', { targetId });
   }
 
   list(filter = DEFAULT_FILTER): Info[] {
-    const tabs = [...this.#infosByTab].flatMap(([tab, info]) => [...withTabTarget(info), ...this.#childrenOf(tab).map(describeChild)]);
+    const tabs = [...this.#infosByTab].flatMap(([tab, info]) => [
+      ...withTabTarget(info),
+      ...this.#childrenOf(tab).map(describeChild),
+    ]);
     return [BROWSER, ...tabs].filter(({ type }) => passes(list(filter, 'filter'), type));
   }
 
@@ -108,14 +122,20 @@ export class Targets {
 
   /** Its sessions on this tab's page that listen to `Page`. */
   pagesOf(tab: Tab): ClientSession[] {
-    return [...this.#sessionsById.values()].filter(({ attachment }) => attachment?.session === tab.root && attachment.domains.has('Page'));
+    return [...this.#sessionsById.values()].filter(
+      ({ attachment }) => attachment?.session === tab.root && attachment.domains.has('Page'),
+    );
   }
 
-  discover(client: ClientSession, { discover, filter = DEFAULT_FILTER }: Protocol.Target.SetDiscoverTargetsRequest): void {
+  discover(
+    client: ClientSession,
+    { discover, filter = DEFAULT_FILTER }: Protocol.Target.SetDiscoverTargetsRequest,
+  ): void {
     const isNew = discover && !client.discovers;
     client.discovers = discover ? list(filter, 'filter') : undefined;
     for (const targetInfo of isNew ? this.list(filter) : []) {
-      if (!['iframe', 'worker'].includes(targetInfo.type)) this.#connection.emit(client, 'Target.targetCreated', { targetInfo });
+      if (!['iframe', 'worker'].includes(targetInfo.type))
+        this.#connection.emit(client, 'Target.targetCreated', { targetInfo });
     }
   }
 
@@ -156,7 +176,13 @@ export class Targets {
     for (const session of this.root.children) session.end();
   }
 
-  #open(parent: ClientSession, targetInfo: Info, tab?: Tab, target?: CdpSession, waitingForDebugger = false): ClientSession {
+  #open(
+    parent: ClientSession,
+    targetInfo: Info,
+    tab?: Tab,
+    target?: CdpSession,
+    waitingForDebugger = false,
+  ): ClientSession {
     const connection = this.#connection;
     const { targetId } = targetInfo;
     const sessionId = randomUUID().replaceAll('-', '').toUpperCase();
@@ -169,7 +195,8 @@ export class Targets {
     });
     const attachment = target?.attach({
       event: ({ method, raw }) => connection.emit(client, method, attachment ? markObjects(attachment, raw) : raw),
-      attachChild: (child, isHeldBack) => this.#open(client, describeChild(child), tab, child, isHeldBack).attachment as Attachment,
+      attachChild: (child, isHeldBack) =>
+        this.#open(client, describeChild(child), tab, child, isHeldBack).attachment as Attachment,
       detached: client.end,
     });
     client.attachment = attachment;
@@ -202,5 +229,13 @@ function describeChild({ target, frame, isWorker, isHeldBack }: CdpSession): Inf
   const { targetId, type, title, url } = target;
   const parentFrameId = isWorker ? frame?.id : frame?.parent?.id;
   const shown = isWorker ? { url, title } : { url: isHeldBack ? '' : (frame?.url ?? ''), title: '' };
-  return { targetId, type, ...shown, parentFrameId, attached: true, canAccessOpener: false, browserContextId: CONTEXT_ID };
+  return {
+    targetId,
+    type,
+    ...shown,
+    parentFrameId,
+    attached: true,
+    canAccessOpener: false,
+    browserContextId: CONTEXT_ID,
+  };
 }

@@ -1,8 +1,8 @@
 import { guardErrors, wishes } from '../protocol/errors/guard.ts';
-import type { RelayError } from '../protocol/errors/relay-error.ts';
+import { hasCode, type RelayError } from '../protocol/errors/relay-error.ts';
 import type { Home } from '../protocol/home.ts';
 import type { AgentId } from '../protocol/identity.ts';
-import { type Access, levelOf, permits } from '../protocol/rules.ts';
+import { type Access, type Level, levelOf, permits } from '../protocol/rules.ts';
 import { Audit } from './audit/audit.ts';
 import { DAY, MINUTE } from './durations.ts';
 import { Grants } from './grants.ts';
@@ -57,6 +57,17 @@ export class Guard {
 
   checkPaused(agentId: AgentId): void {
     if (this.pauses.isPaused(agentId)) throw guardErrors.paused();
+  }
+
+  /** What the rules say of an address, without asking anyone. What no grant could allow counts as blocked. */
+  levelFor({ agent, profileId }: Subject, url: string): Level | undefined {
+    try {
+      const host = this.#hostToGrant(url);
+      return host === undefined ? 'act' : levelOf(this.grants.rulesFor(agent, profileId), host);
+    } catch (error) {
+      if (hasCode(error, 'NOT_ALLOWED', 'BAD_REQUEST')) return 'blocked';
+      throw error;
+    }
   }
 
   /** Throws unless the action may happen now. Where a grant is missing, it asks the person. */

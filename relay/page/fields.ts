@@ -16,16 +16,21 @@ export function isCodeField(field: HTMLInputElement): boolean {
 export function isShown(element: Element): boolean {
   if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return false;
   const { width, height, right, bottom } = element.getBoundingClientRect();
-  return width > 4 && height > 4 && right + scrollX > 0 && bottom + scrollY > 0 && !element.closest('[aria-hidden=true]');
+  return (
+    width > 4 && height > 4 && right + scrollX > 0 && bottom + scrollY > 0 && !element.closest('[aria-hidden=true]')
+  );
 }
 
 /** Looks through open shadow roots too. */
 export function queryDeep<E extends Element>(selector: string, root: ParentNode = document): E[] {
   const found = [...root.querySelectorAll<E>(selector)];
-  for (const { shadowRoot } of root.querySelectorAll('*')) if (shadowRoot) found.push(...queryDeep<E>(selector, shadowRoot));
+  for (const { shadowRoot } of root.querySelectorAll('*'))
+    if (shadowRoot) found.push(...queryDeep<E>(selector, shadowRoot));
   return found;
 }
 
 export function shownTextFields(): HTMLInputElement[] {
-  return queryDeep<HTMLInputElement>('input').filter((field) => isTextField(field) && !field.disabled && isShown(field));
+  return queryDeep<HTMLInputElement>('input').filter(
+    (field) => isTextField(field) && !field.disabled && isShown(field),
+  );
 }

@@ -1,5 +1,9 @@
 import { EventEmitter } from 'node:events';
+import type { Writable } from 'node:stream';
 import type { WebSocket } from 'ws';
+import { Agents } from '../agents/agents.ts';
+import { Profiles } from '../browser/profiles.ts';
+import { serveDevTools } from '../cdp/connection.ts';
 import type { Guard } from '../guard/guard.ts';
 import type { ControlMethod } from '../protocol/control.ts';
 import { RelayError } from '../protocol/errors/relay-error.ts';
@@ -14,9 +18,10 @@ type BrowsingMethod = Extract<ControlMethod, `tabs.${string}` | `profiles.${stri
 /** The browser side of the relay, as the listener and the control API see it. */
 export interface Browsing {
   events: EventEmitter<{ change: []; notice: [Notice] }>;
+  agents: Agents;
   /** The socket has our extension's `Origin` and belongs to Chrome. The pairing secret is still to be proved. */
   acceptExtension(webSocket: WebSocket): void | Promise<void>;
-  serveDevTools(webSocket: WebSocket, caller: Caller): void | Promise<void>;
+  serveDevTools(webSocket: WebSocket, stream: Writable, caller: Caller): void | Promise<void>;
   version(caller: Caller): Promise<{ product: string; userAgent: string }>;
   /** By name, email or id; the default one without. Throws a coded error when there is none. */
   profile(nameOrId?: string): Pick<ProfileState, 'id' | 'name'>;
@@ -40,28 +45,43 @@ export interface BrowsingNeeds {
   reopenHeaded(browserName: string): Promise<void>;
 }
 
-export function createBrowsing({ guard }: BrowsingNeeds): Browsing {
-  const offline = (): never => {
-    throw new RelayError('PROFILE_OFFLINE', 'No Chrome profile is connected. Run chrome-relay doctor.');
-  };
+export function createBrowsing({ home, pairingSecret, guard, log, start }: BrowsingNeeds): Browsing {
+  const profiles = new Profiles(home, start);
+  const agents = new Agents(guard, profiles);
+  const events: Browsing['events'] = new EventEmitter();
+  profiles.on('change', () => events.emit('change'));
+  profiles.on('fault', (error) => log.coded(error, 'a message from the extension'));
+  agents.on('change', () => events.emit('change'));
+  agents.on('notice', (notice) => events.emit('notice', notice));
+
   return {
-    events: new EventEmitter(),
-    acceptExtension: offline,
-    serveDevTools: offline,
-    version: offline,
-    profile: offline,
-    dedicatedProfile: () => undefined,
-    profileStates: () => [],
-    agentStates: () => [],
-    kill: (agentId) => guard.pauses.pause(agentId),
+    events,
+    agents,
+    acceptExtension: (socket) =>
+      profiles
+        .accept(socket, pairingSecret)
+        .catch((error: Error) => log.write(`Refused an extension: ${error.message}`)),
+    serveDevTools: (socket, stream, caller) =>
+      serveDevTools({ socket, stream, coded: (error) => log.coded(error, 'a DevTools command') }, caller, agents),
+    version: (caller) => agents.versionOf(agents.profileFor(caller)),
+    profile: (nameOrId) => profiles.get(nameOrId),
+    dedicatedProfile(browserName) {
+      const profile = profiles.ofBrowser(browserName);
+      return profile && { id: profile.id, name: profile.name, connected: profile.link !== undefined };
+    },
+    profileStates: () => profiles.states(),
+    agentStates: () => agents.states(),
+    kill: (agentId) => agents.kill(agentId),
     handlers: {
-      'tabs.show': offline,
-      'tabs.handBack': offline,
-      'tabs.thumbnail': offline,
-      'profiles.rename': offline,
-      'profiles.setDefault': offline,
-      'profiles.forget': offline,
-      'tools.call': async ({ thread }, { visitor }) => visitor.caller(thread).then(offline),
+      'tabs.show': ({ profile, tabId }) => agents.findTab(profile, tabId).tab.show(),
+      'tabs.handBack': ({ profile, tabId }) => agents.findTab(profile, tabId).tab.setSeal(undefined),
+      'tabs.thumbnail': ({ profile, tabId }) => agents.thumbnail(agents.findTab(profile, tabId).tab),
+      'profiles.rename': ({ profile, name }) => profiles.rename(profiles.get(profile), name),
+      'profiles.setDefault': ({ profile }) => profiles.setDefault(profiles.get(profile)),
+      'profiles.forget': ({ profile }) => profiles.forget(profiles.get(profile)),
+      'tools.call': ({ name }) => {
+        throw new RelayError('NOT_FOUND', `There is no tool ${name}.`);
+      },
     },
   };
 }

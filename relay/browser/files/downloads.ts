@@ -74,7 +74,8 @@ export class Downloads {
     const abort = () => session.post('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
     // A PDF that a page embeds was not asked for by anyone.
     if (frame?.parent && !isAttachment && /pdf/i.test(headerOf(headers, 'content-type') ?? '')) {
-      if (frame.visible && this.#tab.policy.allows(request.url, 'read')) this.#tab.notify(`The page embeds a PDF. Open ${request.url} to download it.`);
+      if (frame.visible && this.#tab.policy.allows(request.url, 'read'))
+        this.#tab.notify(`The page embeds a PDF. Open ${request.url} to download it.`);
       void abort();
       return true;
     }
@@ -91,7 +92,12 @@ export class Downloads {
     const { session } = frame;
     const source = { url, frame, linkName, headers: [] };
     if (url.startsWith('data:')) {
-      void this.#run({ ...source, read: async function* () { yield Buffer.from(await (await fetch(url)).arrayBuffer()); } });
+      void this.#run({
+        ...source,
+        read: async function* () {
+          yield Buffer.from(await (await fetch(url)).arrayBuffer());
+        },
+      });
     } else if (url.startsWith('blob:')) {
       void this.#run({ ...source, url: hostOf(url) ? url : frame.site, read: () => readBlob(frame, url, blob) });
     } else if (hostOf(url) && new URL(url).origin === frame.context()?.origin && frame.visible) {
@@ -102,7 +108,11 @@ export class Downloads {
   /** Chrome sends such a link straight to its download manager, so the relay has the frame load it instead. */
   async #fetchLink(source: Omit<Source, 'read'> & { frame: Frame }, session: CdpSession): Promise<void> {
     const options = { disableCache: false, includeCredentials: true };
-    const { resource } = await session.own('Network.loadNetworkResource', { frameId: source.frame.id, url: source.url, options });
+    const { resource } = await session.own('Network.loadNetworkResource', {
+      frameId: source.frame.id,
+      url: source.url,
+      options,
+    });
     const { stream, headers, netErrorName, httpStatusCode } = resource;
     await this.#run({
       ...source,
@@ -124,7 +134,12 @@ export class Downloads {
       await tab.policy.admitDownload(url, owner);
       const frameId = owner === tab && frame ? frame.id : owner.targetId;
       const length = headerOf(headers, 'content-encoding') ? 0 : Number(headerOf(headers, 'content-length')) || 0;
-      const download = new Download(url.startsWith('data:') ? 'data:' : url, nameFor(url, headers, linkName), frameId, length);
+      const download = new Download(
+        url.startsWith('data:') ? 'data:' : url,
+        nameFor(url, headers, linkName),
+        frameId,
+        length,
+      );
       // It starts a moment later, once the listeners have had their say.
       download.saved = Promise.resolve().then(async () => {
         download.signal.throwIfAborted();
@@ -157,7 +172,9 @@ async function* readStream(session: CdpSession, handle: string): AsyncIterable<B
 /** Without an id the blob was made elsewhere, such as in a worker, and the page has to fetch it. */
 async function* readBlob(frame: Frame, url: string, id: number | undefined): AsyncIterable<Buffer> {
   const { session } = frame;
-  const expression = id ? commandExpression('blob', [id]) : `fetch(${JSON.stringify(url)}).then((reply) => reply.blob())`;
+  const expression = id
+    ? commandExpression('blob', [id])
+    : `fetch(${JSON.stringify(url)}).then((reply) => reply.blob())`;
   const { result, exceptionDetails } = await session.own('Runtime.evaluate', {
     expression,
     uniqueContextId: frame.context()?.uniqueId,
@@ -167,7 +184,11 @@ async function* readBlob(frame: Frame, url: string, id: number | undefined): Asy
   if (!objectId || exceptionDetails) throw browserErrors.downloadFailed('the page no longer has the file');
   try {
     // Chrome would pass a blob of a text type through a decoder, so it is read through one without a type.
-    const bytes = await session.own('Runtime.callFunctionOn', { objectId, functionDeclaration: 'function () { return new Blob([this]); }', objectGroup: objectId });
+    const bytes = await session.own('Runtime.callFunctionOn', {
+      objectId,
+      functionDeclaration: 'function () { return new Blob([this]); }',
+      objectGroup: objectId,
+    });
     const { uuid } = await session.own('IO.resolveBlob', { objectId: bytes.result.objectId ?? '' });
     yield* readStream(session, `blob:${uuid}`);
   } finally {

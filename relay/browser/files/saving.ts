@@ -1,7 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { link, mkdir, rm } from 'node:fs/promises';
 import { extname, join } from 'node:path';
-import { unescape } from 'node:querystring';
+import { unescape as percentDecode } from 'node:querystring';
 import { pipeline } from 'node:stream/promises';
 import contentDisposition from 'content-disposition';
 import type { Protocol } from 'devtools-protocol';
@@ -22,7 +22,7 @@ export function safeName(name: string): string {
 }
 
 export function nameFor(url: string, headers: Protocol.Fetch.HeaderEntry[], linkName?: string): string {
-  const inPath = url.startsWith('http') ? unescape(new URL(url).pathname.split('/').at(-1) ?? '') : '';
+  const inPath = url.startsWith('http') ? percentDecode(new URL(url).pathname.split('/').at(-1) ?? '') : '';
   return safeName(nameInHeader(headerOf(headers, 'content-disposition') ?? '') || linkName || inPath);
 }
 
@@ -37,7 +37,11 @@ function nameInHeader(header: string): string | undefined {
 }
 
 /** Streams to a partial file, which gets its name only when complete, and never that of a file which is there. */
-export async function saveAs(folder: string, download: Download, chunks: AsyncIterable<Buffer> | Iterable<Buffer>): Promise<string> {
+export async function saveAs(
+  folder: string,
+  download: Download,
+  chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
+): Promise<string> {
   if (download.totalBytes > LIMITS.downloadBytes) throw browserErrors.downloadTooLarge();
   const partial = join(folder, `${download.guid}.part`);
   async function* counted() {

@@ -33,7 +33,11 @@ interface LocalFile {
 async function list(top: string): Promise<LocalFile[]> {
   const describe = async (path: string, relativePath: string): Promise<LocalFile> => {
     const { size, mtimeMs } = await stat(path);
-    return { path, size, facts: { name: basename(path), type: lookup(path) ?? '', lastModified: mtimeMs, relativePath } };
+    return {
+      path,
+      size,
+      facts: { name: basename(path), type: lookup(path) ?? '', lastModified: mtimeMs, relativePath },
+    };
   };
   const stats = await stat(top).catch(() => Promise.reject(browserErrors.noSuchFile(top)));
   if (stats.isFile()) return [await describe(top, '')];
@@ -47,7 +51,11 @@ async function list(top: string): Promise<LocalFile[]> {
 async function copyIn(session: CdpSession, { objectId, ...node }: FileInput, files: LocalFile[]): Promise<void> {
   if (files.reduce((sum, { size }) => sum + size, 0) > LIMITS.copiedUploadBytes) throw browserErrors.uploadTooLarge();
   const objectGroup = randomUUID();
-  const call = async (on: string | undefined, code: (...args: never[]) => unknown, ...args: Protocol.Runtime.CallArgument[]) => {
+  const call = async (
+    on: string | undefined,
+    code: (...args: never[]) => unknown,
+    ...args: Protocol.Runtime.CallArgument[]
+  ) => {
     const request = { objectId: on, functionDeclaration: String(code), arguments: args, objectGroup };
     const { result, exceptionDetails } = await session.send('Runtime.callFunctionOn', request);
     if (exceptionDetails) throw new ChromeError({ code: -32000, message: 'Node is not a file input element' });

@@ -36,7 +36,8 @@ export function fromExtension(message: string): RelayError {
   }
 }
 
-const says = (pattern: RegExp) => (error: unknown) => error instanceof ChromeError && pattern.test(error.native.message);
+const says = (pattern: RegExp) => (error: unknown) =>
+  error instanceof ChromeError && pattern.test(error.native.message);
 
 /** The command never reached the page, so sending it again repeats nothing. */
 export const wasNotSent = says(/^Debugger is not attached|^Cannot access a chrome-extension:\/\/ URL/);
@@ -45,6 +46,14 @@ export const fileAccessIsOff = says(/^Not allowed/);
 
 /** A `catch` handler for the relay's own commands to a page that may have moved on, closed or hung. */
 export function ifPageGone(error: unknown): undefined {
-  const expected = ['CHROME_ERROR', 'TAB_GONE', 'INTERRUPTED', 'TIMEOUT', 'PROFILE_OFFLINE', 'UNAVAILABLE', 'DIALOG_OPEN'];
+  const expected = [
+    'CHROME_ERROR',
+    'TAB_GONE',
+    'INTERRUPTED',
+    'TIMEOUT',
+    'PROFILE_OFFLINE',
+    'UNAVAILABLE',
+    'DIALOG_OPEN',
+  ];
   if (!(error instanceof RelayError && expected.includes(error.code))) throw error;
 }

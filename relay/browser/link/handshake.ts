@@ -12,7 +12,9 @@ export async function greet(socket: WebSocket, secret: string, port: number): Pr
   try {
     const callerChallenge = challengeSchema.parse(await next()).challenge;
     const handshake = { secret, port, callerChallenge, relayChallenge: randomSecret() };
-    socket.send(JSON.stringify({ challenge: handshake.relayChallenge, proof: prove('relay', handshake) } satisfies Answer));
+    socket.send(
+      JSON.stringify({ challenge: handshake.relayChallenge, proof: prove('relay', handshake) } satisfies Answer),
+    );
     const hello = helloSchema.parse(await next());
     if (!isProof(hello.proof, 'extension', handshake)) throw new Error('it does not hold the pairing secret');
     return hello;

@@ -92,7 +92,14 @@ export class Link extends EventEmitter<{
       const id = ++this.#lastId;
       const queued = this.#outgoing.push(JSON.stringify([id, ...call]));
       const now = performance.now();
-      this.#pendingById.set(id, { resolve, reject, what, address, deadline: now + deadlineMs, patientUntil: now + patienceMs });
+      this.#pendingById.set(id, {
+        resolve,
+        reject,
+        what,
+        address,
+        deadline: now + deadlineMs,
+        patientUntil: now + patienceMs,
+      });
       this.#sweep ??= setInterval(() => this.#expire(), SWEEP_MS);
       if (queued === 1) process.nextTick(this.#flush);
       else if (queued === BATCH_CALLS) this.#flush();
@@ -165,7 +172,12 @@ export class Link extends EventEmitter<{
     else {
       const [head, tabId, child = '-', method = ''] = EVENT_LINE.exec(line) ?? [];
       if (!head) throw new Error('The extension sent a line of an unknown kind');
-      this.emit('event', { tabId: Number(tabId), childId: child === '-' ? null : child }, method, line.slice(head.length));
+      this.emit(
+        'event',
+        { tabId: Number(tabId), childId: child === '-' ? null : child },
+        method,
+        line.slice(head.length),
+      );
     }
   }
 }

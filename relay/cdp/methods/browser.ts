@@ -6,11 +6,16 @@ import { CONTEXT_ID } from '../targets.ts';
 /** Clients size "the window" along with the viewport. They are given one of their own that shows nowhere. */
 const WINDOW = { windowId: 1, bounds: { left: 0, top: 0, width: 1280, height: 800, windowState: 'normal' as const } };
 
-async function setDownloadBehavior(call: Call<{ behavior: string; downloadPath?: string; eventsEnabled?: boolean }>): Promise<undefined> {
+async function setDownloadBehavior(
+  call: Call<{ behavior: string; downloadPath?: string; eventsEnabled?: boolean }>,
+): Promise<undefined> {
   const { connection, client, params, agent } = call;
   const folder = params.behavior?.startsWith('allow') ? text(params.downloadPath, 'downloadPath') : undefined;
   // Playwright sends this as it connects, and gives up on an error. Its folder is checked at the first download.
-  if (folder && client.attachment) await agent.act({ ...viaOf(call), name: 'download', access: 'none', quiet: true }, () => agent.downloadFolder(folder));
+  if (folder && client.attachment)
+    await agent.act({ ...viaOf(call), name: 'download', access: 'none', quiet: true }, () =>
+      agent.downloadFolder(folder),
+    );
   connection.downloads.configure(client, { ...params, folder });
 }
 
@@ -33,13 +38,25 @@ export const browserMethods = {
     throw devToolsErrors.refused(method, "A permission would hold for the person's own tabs too.");
   }),
   'Browser.setPermission': refuse("A permission would hold for the person's own tabs too."),
-  ...each('Browser', ['crash', 'crashGpuProcess', 'executeBrowserCommand', 'getBrowserCommandLine'], refuse("The browser is the person's.")),
+  ...each(
+    'Browser',
+    ['crash', 'crashGpuProcess', 'executeBrowserCommand', 'getBrowserCommandLine'],
+    refuse("The browser is the person's."),
+  ),
 
   'Target.getBrowserContexts': answer(() => ({ browserContextIds: [], defaultBrowserContextId: CONTEXT_ID })),
-  ...each('Target', ['createBrowserContext', 'disposeBrowserContext'], refuse('Only the signed-in context is there: use browser.contexts()[0] in Playwright.')),
+  ...each(
+    'Target',
+    ['createBrowserContext', 'disposeBrowserContext'],
+    refuse('Only the signed-in context is there: use browser.contexts()[0] in Playwright.'),
+  ),
   'Target.getTargets': answer(({ connection, params }) => ({ targetInfos: connection.targets.list(params.filter) })),
-  'Target.getTargetInfo': answer(({ connection, client, params }) => ({ targetInfo: connection.targets.describe(params.targetId, client) })),
-  'Target.setDiscoverTargets': answer(({ connection, client, params }) => void connection.targets.discover(client, params)),
+  'Target.getTargetInfo': answer(({ connection, client, params }) => ({
+    targetInfo: connection.targets.describe(params.targetId, client),
+  })),
+  'Target.setDiscoverTargets': answer(
+    ({ connection, client, params }) => void connection.targets.discover(client, params),
+  ),
   'Target.setAutoAttach': answer(async ({ connection, client, params }) => {
     if (params.autoAttach && !params.flatten) throw devToolsErrors.badParam('flatten', 'true');
     await connection.targets.autoAttach(client, params);
@@ -48,8 +65,12 @@ export const browserMethods = {
     if (!params.flatten) throw devToolsErrors.badParam('flatten', 'true');
     return { sessionId: connection.targets.attach(client, params.targetId).id };
   }),
-  'Target.attachToBrowserTarget': answer(({ connection, client }) => ({ sessionId: connection.targets.attachToBrowser(client).id })),
-  'Target.detachFromTarget': answer(({ connection, params }) => void connection.targets.session(params.sessionId ?? '?').end()),
+  'Target.attachToBrowserTarget': answer(({ connection, client }) => ({
+    sessionId: connection.targets.attachToBrowser(client).id,
+  })),
+  'Target.detachFromTarget': answer(
+    ({ connection, params }) => void connection.targets.session(params.sessionId ?? '?').end(),
+  ),
   'Target.createTarget': answer(async (call) => {
     const { agent, params } = call;
     const url = text(params.url, 'url') || 'about:blank';
@@ -59,7 +80,8 @@ export const browserMethods = {
       throw browserErrors.tabGone();
     }
     // As in Chrome, the reply does not wait for the page. What becomes of it shows in the next command.
-    if (url !== 'about:blank') agent.navigate(tab.root, { url }, viaOf(call)).catch((error: Error) => tab.notify(error.message));
+    if (url !== 'about:blank')
+      agent.navigate(tab.root, { url }, viaOf(call)).catch((error: Error) => tab.notify(error.message));
     return { targetId: tab.targetId };
   }),
   'Target.closeTarget': answer(async (call) => {
@@ -67,12 +89,28 @@ export const browserMethods = {
     return { success: true };
   }),
   'Target.activateTarget': doNothing,
-  ...each('Target', ['exposeDevToolsProtocol', 'sendMessageToTarget', 'openDevTools'], refuse('It would go round the guard.')),
+  ...each(
+    'Target',
+    ['exposeDevToolsProtocol', 'sendMessageToTarget', 'openDevTools'],
+    refuse('It would go round the guard.'),
+  ),
 
-  ...each('WebAuthn', ['enable', 'addVirtualAuthenticator'], refuse("A passkey made this way would be the agent's key to the person's account.")),
-  ...each('Debugger', ['enable'], refuse("A paused page lays open every world in it, the person's extensions included.")),
+  ...each(
+    'WebAuthn',
+    ['enable', 'addVirtualAuthenticator'],
+    refuse("A passkey made this way would be the agent's key to the person's account."),
+  ),
+  ...each(
+    'Debugger',
+    ['enable'],
+    refuse("A paused page lays open every world in it, the person's extensions included."),
+  ),
   ...each('Tracing', ['start'], refuse("A trace covers the person's own tabs too.")),
-  ...each('HeapProfiler', ['enable', 'takeHeapSnapshot'], refuse("The heap holds the person's extensions, and perhaps other tabs.")),
+  ...each(
+    'HeapProfiler',
+    ['enable', 'takeHeapSnapshot'],
+    refuse("The heap holds the person's extensions, and perhaps other tabs."),
+  ),
   'Security.setIgnoreCertificateErrors': answer(({ method, params }) => {
     if (params.ignore) throw devToolsErrors.refused(method, "The person's cookies would go to whoever answers.");
     return undefined;

@@ -40,23 +40,41 @@ async function readable(call: Call<unknown>, urls?: string[]): Promise<{ cookies
 }
 
 /** Checks the grant for each cookie's host, and that none of the person's protected cookies is in the way. */
-async function change(call: Call<unknown>, places: Place[], isDeleting: boolean, perform: (session: CdpSession) => Promise<unknown>) {
+async function change(
+  call: Call<unknown>,
+  places: Place[],
+  isDeleting: boolean,
+  perform: (session: CdpSession) => Promise<unknown>,
+) {
   const { agent } = call;
   const made = madeBySession.get(agent) ?? new Set();
   madeBySession.set(agent, made);
   const page = call.client.tab?.frames.main.site;
-  const domains = places.map(({ url, domain }) => (domain ? bare(text(domain, 'domain')) : hostOf(text(url ?? page, 'url'))));
+  const domains = places.map(({ url, domain }) =>
+    domain ? bare(text(domain, 'domain')) : hostOf(text(url ?? page, 'url')),
+  );
   for (const domain of domains) {
     if (!domain) throw devToolsErrors.badParam('url', 'an http or https URL');
-    await agent.admission.check({ ...viaOf(call), name: 'cookies', access: 'act', destination: `https://${domain}/`, waits: false });
+    await agent.admission.check({
+      ...viaOf(call),
+      name: 'cookies',
+      access: 'act',
+      destination: `https://${domain}/`,
+      waits: false,
+    });
   }
   await withTab(call, async (session) => {
     const { cookies } = await session.own('Network.getAllCookies');
     const keys = places.map(({ name }, index) => keyOf(name, domains[index] ?? ''));
     const touched = cookies.filter((cookie) =>
-      places.some(({ name }, index) => name === cookie.name && (bare(cookie.domain) === domains[index] || isSentTo(cookie, domains[index]))),
+      places.some(
+        ({ name }, index) =>
+          name === cookie.name && (bare(cookie.domain) === domains[index] || isSentTo(cookie, domains[index])),
+      ),
     );
-    const persons = touched.find(({ name, domain, httpOnly }) => (httpOnly || isDeleting) && !made.has(keyOf(name, domain)));
+    const persons = touched.find(
+      ({ name, domain, httpOnly }) => (httpOnly || isDeleting) && !made.has(keyOf(name, domain)),
+    );
     if (persons) throw devToolsErrors.foreignCookie(persons.name);
     await perform(session);
     if (!isDeleting) for (const key of keys) made.add(key);
@@ -83,9 +101,15 @@ export const cookieMethods = {
     await change(call, [call.params], false, (session) => session.own('Network.setCookie', call.params));
     return { success: true };
   }),
-  'Network.deleteCookies': guarded(reading, (call) => change(call, [call.params], true, (session) => session.own('Network.deleteCookies', call.params))),
+  'Network.deleteCookies': guarded(reading, (call) =>
+    change(call, [call.params], true, (session) => session.own('Network.deleteCookies', call.params)),
+  ),
   'Network.clearBrowserCookies': refuse('It would sign the person out of every site.'),
   'Storage.clearCookies': refuse('It would sign the person out of every site.'),
   'Page.deleteCookie': refuse('Use Network.deleteCookies.'),
-  ...each('Storage', ['clearDataForOrigin', 'clearDataForStorageKey'], refuse('It would sign the person out of that site.')),
+  ...each(
+    'Storage',
+    ['clearDataForOrigin', 'clearDataForStorageKey'],
+    refuse('It would sign the person out of that site.'),
+  ),
 } satisfies Routes;

@@ -9,12 +9,20 @@ const intercept = { name: 'intercept', access: 'none', quiet: true } as const;
 
 /** A body is the agent's only if the host that it came from is granted. */
 const body = inPage<'Network.getResponseBody'>(
-  ({ attachment, params }) => ({ name: 'read', access: 'read', within: attachment.session.tab.network.urlOf(params.requestId), waits: false }),
+  ({ attachment, params }) => ({
+    name: 'read',
+    access: 'read',
+    within: attachment.session.tab.network.urlOf(params.requestId),
+    waits: false,
+  }),
   send,
 ) as AnyRoute;
 
 /** Only the client that was handed a request answers it. While it holds one, its page and host are granted. */
-async function answerRequest({ attachment, method, params }: PageCall<{ requestId: string }>, isFinal = true): Promise<RawJson> {
+async function answerRequest(
+  { attachment, method, params }: PageCall<{ requestId: string }>,
+  isFinal = true,
+): Promise<RawJson> {
   const { session } = attachment;
   session.interception.claim(attachment, params.requestId, isFinal);
   return session.tab.debuggee.command(session, method, params);
@@ -24,22 +32,38 @@ function checkPattern(pattern: Protocol.Fetch.RequestPattern): Protocol.Fetch.Re
   const { urlPattern = '*', resourceType, requestStage = 'Request' } = pattern;
   // Chrome refuses a whole configuration for one bad pattern, and the relay's own is part of it.
   const types = /^(Document|Stylesheet|Image|Media|Font|Script|XHR|Fetch|EventSource|CSPViolationReport|Ping|Other)$/;
-  if (resourceType !== undefined && !types.test(text(resourceType, 'resourceType'))) throw devToolsErrors.badParam('resourceType', 'a type that can be intercepted');
-  if (requestStage !== 'Request' && requestStage !== 'Response') throw devToolsErrors.badParam('requestStage', 'Request or Response');
+  if (resourceType !== undefined && !types.test(text(resourceType, 'resourceType')))
+    throw devToolsErrors.badParam('resourceType', 'a type that can be intercepted');
+  if (requestStage !== 'Request' && requestStage !== 'Response')
+    throw devToolsErrors.badParam('requestStage', 'Request or Response');
   return { urlPattern: text(urlPattern, 'urlPattern'), resourceType, requestStage };
 }
 
 export const networkMethods = {
   ...switchable('Network'),
   ...each('Network', ['getResponseBody', 'getRequestPostData', 'searchInResponseBody', 'streamResourceContent'], body),
-  ...each('Network', [
-    'setCacheDisabled', 'setExtraHTTPHeaders', 'setUserAgentOverride', 'setBlockedURLs', 'emulateNetworkConditions',
-    'emulateNetworkConditionsByRule', 'overrideNetworkState', 'setAttachDebugStack',
-  ], setting()),
-  'Network.setBypassServiceWorker': inPage(configure, ({ attachment, params }) =>
-    attachment.set('Network.setBypassServiceWorker', { bypass: params.bypass || attachment.session.tab.network.bypassesWorkers }),
+  ...each(
+    'Network',
+    [
+      'setCacheDisabled',
+      'setExtraHTTPHeaders',
+      'setUserAgentOverride',
+      'setBlockedURLs',
+      'emulateNetworkConditions',
+      'emulateNetworkConditionsByRule',
+      'overrideNetworkState',
+      'setAttachDebugStack',
+    ],
+    setting(),
   ),
-  'Network.loadNetworkResource': refuse("It reads any host with the person's cookies. Navigate there, or fetch from the page."),
+  'Network.setBypassServiceWorker': inPage(configure, ({ attachment, params }) =>
+    attachment.set('Network.setBypassServiceWorker', {
+      bypass: params.bypass || attachment.session.tab.network.bypassesWorkers,
+    }),
+  ),
+  'Network.loadNetworkResource': refuse(
+    "It reads any host with the person's cookies. Navigate there, or fetch from the page.",
+  ),
   'Network.clearBrowserCache': refuse("It would empty the person's cache. Use Network.setCacheDisabled."),
 
   'Fetch.enable': inPage({ ...intercept, quiet: false }, ({ attachment, params }) =>
@@ -50,12 +74,14 @@ export const networkMethods = {
   ),
   'Fetch.disable': inPage(intercept, ({ attachment }) => attachment.intercept(undefined)),
   'Fetch.continueRequest': inPage(
-    ({ params: { url } }) => (url === undefined ? intercept : { name: 'intercept', access: 'act', destination: text(url, 'url'), waits: false }),
+    ({ params: { url } }) =>
+      url === undefined ? intercept : { name: 'intercept', access: 'act', destination: text(url, 'url'), waits: false },
     (call) => {
       const { attachment, params } = call;
       const { session } = attachment;
       const paused = session.interception.claim(attachment, params.requestId, false);
-      if (params.url !== undefined && !/^https?:/i.test(params.url)) throw devToolsErrors.badParam('url', 'an http or https URL');
+      if (params.url !== undefined && !/^https?:/i.test(params.url))
+        throw devToolsErrors.badParam('url', 'an http or https URL');
       if (params.interceptResponse) session.interception.wantResponse(attachment, params.requestId);
       // The relay has to see a document's response whatever the client wants.
       else if (paused?.resourceType === 'Document') delete params.interceptResponse;
@@ -82,7 +108,8 @@ function respond(call: PageCall<Protocol.Fetch.ContinueResponseRequest>, ownBody
   const paused = interception.claim(attachment, params.requestId, false);
   if (paused?.resourceType !== 'Document' || params.responseCode === undefined) return answerRequest(call);
   const responseHeaders = list(params.responseHeaders ?? [], 'responseHeaders');
-  if (!interception.takeDocument({ ...paused, responseStatusCode: params.responseCode, responseHeaders }, ownBody)) return answerRequest(call);
+  if (!interception.takeDocument({ ...paused, responseStatusCode: params.responseCode, responseHeaders }, ownBody))
+    return answerRequest(call);
   interception.claim(attachment, params.requestId, true);
   return '{}';
 }

@@ -1,7 +1,18 @@
 import type { Protocol } from 'devtools-protocol';
 import { devToolsErrors } from '../../protocol/errors/devtools.ts';
 import { forward, inPage, read, send, sendUnbound, setting, switchable, tidy } from '../forward.ts';
-import { answer, doNothing, each, onPage, type PageCall, type Routes, refuse, text, viaOf } from '../route.ts';
+import {
+  type AnyRoute,
+  answer,
+  doNothing,
+  each,
+  onPage,
+  type PageCall,
+  type Routes,
+  refuse,
+  text,
+  viaOf,
+} from '../route.ts';
 import { hasForeignFrames } from '../scope.ts';
 import { unreserved } from './runtime.ts';
 
@@ -10,10 +21,13 @@ const configure = { name: 'configure', access: 'none', quiet: true } as const;
 /** For methods that return every frame of a process at once. */
 export const readWhole = inPage({ name: 'read', access: 'read' }, (call) => {
   const { session } = call.attachment;
-  const isPartlyHidden = call.method === 'Page.captureSnapshot' ? session.tab.frames.all().some(({ visible }) => !visible) : hasForeignFrames(session, 'read');
+  const isPartlyHidden =
+    call.method === 'Page.captureSnapshot'
+      ? session.tab.frames.all().some(({ visible }) => !visible)
+      : hasForeignFrames(session, 'read');
   if (isPartlyHidden) throw devToolsErrors.refused(call.method, 'The page has frames of hosts that are not granted.');
   return send(call);
-});
+}) as AnyRoute;
 
 async function visibleTree(call: PageCall<unknown>): Promise<string> {
   const { frames } = call.attachment.session.tab;
@@ -28,14 +42,23 @@ export const pageMethods = {
   ...switchable('Page'),
   'Page.navigate': {
     fate: 'rewritten',
-    run: (call) => call.agent.navigate(onPage(call).attachment.session, { ...call.params, url: text(call.params.url, 'url') }, viaOf(call)),
+    run: (call) =>
+      call.agent.navigate(
+        onPage(call).attachment.session,
+        { ...call.params, url: text(call.params.url, 'url') },
+        viaOf(call),
+      ),
   },
   // Its script would run in every frame, unchecked.
-  'Page.reload': inPage({ name: 'navigate', access: 'read' }, (call) => send({ ...call, params: { ignoreCache: call.params.ignoreCache } })),
+  'Page.reload': inPage({ name: 'navigate', access: 'read' }, (call) =>
+    send({ ...call, params: { ignoreCache: call.params.ignoreCache } }),
+  ),
   'Page.getNavigationHistory': inPage({ name: 'read', access: 'none', quiet: true }, async ({ agent, attachment }) => {
     const history = await attachment.session.own('Page.getNavigationHistory');
     const hidden = { url: 'about:blank', userTypedURL: 'about:blank', title: '' };
-    const entries = history.entries.map((entry) => (agent.allows(entry.url, 'read') ? { ...entry, userTypedURL: entry.url } : { ...entry, ...hidden }));
+    const entries = history.entries.map((entry) =>
+      agent.allows(entry.url, 'read') ? { ...entry, userTypedURL: entry.url } : { ...entry, ...hidden },
+    );
     return { ...history, entries };
   }),
   // Where it leads is checked on arrival, like any link.
@@ -43,13 +66,22 @@ export const pageMethods = {
     attachment.session.own('Page.navigateToHistoryEntry', params),
   ),
   'Page.stopLoading': inPage(configure, ({ attachment }) => attachment.session.own('Page.stopLoading')),
-  'Page.close': { fate: 'answered', run: (call) => call.agent.closeTab(onPage(call).attachment.session.tab, viaOf(call)) },
+  'Page.close': {
+    fate: 'answered',
+    run: (call) => call.agent.closeTab(onPage(call).attachment.session.tab, viaOf(call)),
+  },
   'Page.bringToFront': doNothing,
 
   'Page.getFrameTree': inPage({ name: 'read', access: 'read', quiet: true }, visibleTree),
   'Page.getResourceTree': inPage({ name: 'read', access: 'read', quiet: true }, visibleTree),
-  'Page.getResourceContent': inPage(({ params }) => ({ name: 'read', access: 'read', within: text(params.url, 'url') }), send),
-  'Page.searchInResource': inPage(({ params }) => ({ name: 'read', access: 'read', within: text(params.url, 'url') }), send),
+  'Page.getResourceContent': inPage(
+    ({ params }) => ({ name: 'read', access: 'read', within: text(params.url, 'url') }),
+    send,
+  ),
+  'Page.searchInResource': inPage(
+    ({ params }) => ({ name: 'read', access: 'read', within: text(params.url, 'url') }),
+    send,
+  ),
   ...each('Page', ['getLayoutMetrics', 'screencastFrameAck'], tidy),
   ...each('Page', ['getPermissionsPolicyState', 'getOriginTrials'], read),
   'Page.captureSnapshot': readWhole,
@@ -59,12 +91,20 @@ export const pageMethods = {
     if (call.attachment.session.tab.frames.hiddenHosts().length === 0) return send(call);
     throw devToolsErrors.refused(call.method, 'The page has frames of hosts that are not granted.');
   }),
-  'Page.startScreencast': inPage({ name: 'screenshot', access: 'read' }, ({ attachment, params }) => void attachment.session.tab.awake.startFor(attachment, params ?? {})),
+  'Page.startScreencast': inPage(
+    { name: 'screenshot', access: 'read' },
+    ({ attachment, params }) => void attachment.session.tab.awake.startFor(attachment, params ?? {}),
+  ),
   'Page.stopScreencast': answer((call) => void call.client.tab?.awake.stopFor(onPage(call).attachment)),
 
   'Page.setDocumentContent': forward('act', 'edit', { run: sendUnbound }),
   'Page.handleJavaScriptDialog': inPage(
-    ({ params }) => ({ name: 'dialog', access: params.accept ? 'act' : 'read', target: params.accept ? 'accept' : 'dismiss', inputLength: params.promptText?.length }),
+    ({ params }) => ({
+      name: 'dialog',
+      access: params.accept ? 'act' : 'read',
+      target: params.accept ? 'accept' : 'dismiss',
+      inputLength: params.promptText?.length,
+    }),
     send,
   ),
   'Page.resetNavigationHistory': forward('act', 'edit'),
@@ -78,13 +118,21 @@ export const pageMethods = {
     return send({ ...call, params: { frameId: call.params.frameId, worldName } });
   }),
   'Page.addScriptToEvaluateOnNewDocument': inPage(
-    ({ params }) => ({ name: 'script', access: 'none', script: text(params.source, 'source'), quiet: params.source === '' }),
+    ({ params }) => ({
+      name: 'script',
+      access: 'none',
+      script: text(params.source, 'source'),
+      quiet: params.source === '',
+    }),
     async ({ attachment, params }) => {
-      if (params.worldName !== undefined) attachment.session.tab.clientWorlds.add(unreserved(params.worldName, 'worldName'));
+      if (params.worldName !== undefined)
+        attachment.session.tab.clientWorlds.add(unreserved(params.worldName, 'worldName'));
       return { identifier: await attachment.scripts.add(params) };
     },
   ),
-  'Page.removeScriptToEvaluateOnNewDocument': inPage(configure, ({ attachment, params }) => attachment.scripts.remove(params.identifier)),
+  'Page.removeScriptToEvaluateOnNewDocument': inPage(configure, ({ attachment, params }) =>
+    attachment.scripts.remove(params.identifier),
+  ),
 
   // The relay keeps both on for itself. The round trip keeps the reply in order with the client's other commands.
   'Page.setLifecycleEventsEnabled': inPage(configure, async ({ attachment, params }) => {
@@ -95,7 +143,15 @@ export const pageMethods = {
   'Page.setInterceptFileChooserDialog': inPage(configure, ({ attachment, params }) => {
     attachment.wantsFileChooser = params.enabled === true;
   }),
-  ...each('Page', ['setBypassCSP', 'setFontFamilies', 'setFontSizes', 'setAdBlockingEnabled', 'setPrerenderingAllowed'], setting()),
-  ...each('Page', ['addScriptToEvaluateOnLoad', 'removeScriptToEvaluateOnLoad'], refuse('Use Page.addScriptToEvaluateOnNewDocument.')),
+  ...each(
+    'Page',
+    ['setBypassCSP', 'setFontFamilies', 'setFontSizes', 'setAdBlockingEnabled', 'setPrerenderingAllowed'],
+    setting(),
+  ),
+  ...each(
+    'Page',
+    ['addScriptToEvaluateOnLoad', 'removeScriptToEvaluateOnLoad'],
+    refuse('Use Page.addScriptToEvaluateOnNewDocument.'),
+  ),
   ...each('Page', ['crash', 'setWebLifecycleState'], refuse("The tab may share its process with the person's own.")),
 } satisfies Routes;

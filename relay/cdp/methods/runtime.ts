@@ -23,7 +23,16 @@ async function sendBound(call: PageCall<object>, { context: named }: Scope): Pro
   const current = () => named ?? session.frame?.context();
   for (let isFirst = true; ; isFirst = false) {
     if (!current()) await session.tab.until(() => current() !== undefined || session.closed, LIMITS.commandMs);
-    const wait = isFirst && session.frame?.open ? undefined : call.agent.admission.check({ name: 'script', via: call.method, access: 'act', tab: session.tab, within: session.frame?.site });
+    const wait =
+      isFirst && session.frame?.open
+        ? undefined
+        : call.agent.admission.check({
+            name: 'script',
+            via: call.method,
+            access: 'act',
+            tab: session.tab,
+            within: session.frame?.site,
+          });
     if (wait) await wait;
     const context = current();
     if (!context?.isAgents || !context.frame?.open) throw asChromeWould.noContext();
@@ -50,7 +59,18 @@ export const runtimeMethods = {
     agent.supplied.scripted(input);
     return { name: 'script', access: 'act', script: params.functionDeclaration, inputLength: input.length };
   }, sendBound),
-  ...each('Runtime', ['getProperties', 'awaitPromise', 'queryObjects', 'getExceptionDetails', 'globalLexicalScopeNames', 'terminateExecution'], script),
+  ...each(
+    'Runtime',
+    [
+      'getProperties',
+      'awaitPromise',
+      'queryObjects',
+      'getExceptionDetails',
+      'globalLexicalScopeNames',
+      'terminateExecution',
+    ],
+    script,
+  ),
   ...each('Runtime', ['getHeapUsage', 'getIsolateId', 'discardConsoleEntries'], tidy),
   ...each('Runtime', ['setAsyncCallStackDepth', 'setMaxCallStackSizeToCapture'], setting()),
   ...each('Runtime', ['compileScript', 'runScript'], refuse('Use Runtime.evaluate.')),
@@ -67,8 +87,12 @@ export const runtimeMethods = {
     await attachment.session.post('Runtime.releaseObject', params);
     return '{}';
   }),
-  'Runtime.releaseObjectGroup': answer(async (call) => void (await onPage(call).attachment.session.post('Runtime.releaseObjectGroup', call.params))),
-  'Runtime.runIfWaitingForDebugger': answer(({ client: { attachment } }) => void attachment?.session.letRun(attachment)),
+  'Runtime.releaseObjectGroup': answer(
+    async (call) => void (await onPage(call).attachment.session.post('Runtime.releaseObjectGroup', call.params)),
+  ),
+  'Runtime.runIfWaitingForDebugger': answer(
+    ({ client: { attachment } }) => void attachment?.session.letRun(attachment),
+  ),
 
   'Runtime.addBinding': inPage({ name: 'configure', access: 'none', quiet: true }, async ({ attachment, params }) => {
     const name = unreserved(params.name, 'name');

@@ -19,7 +19,8 @@ export function divertClipboard(channel: Channel): ShimCommands['answer'] {
   divert(channel, clipboard, 'write', async (_, [list]) => {
     const items: ClipboardItems = {};
     for (const item of list as ClipboardItem[]) {
-      for (const type of item.types) if (type.startsWith('text/')) items[type] = await (await item.getType(type)).text();
+      for (const type of item.types)
+        if (type.startsWith('text/')) items[type] = await (await item.getType(type)).text();
     }
     channel.tell({ kind: 'copy', items });
   });

@@ -66,7 +66,8 @@ export class Windows {
       const event = new MessageEvent('message', { origin, data: deserialize(data as SerializedRecord) });
       dispatchEvent(Object.defineProperty(event, 'source', { value: this.#standIn(from).window }));
     },
-    invoke: (name, args) => void Reflect.apply(Reflect.get(window, name), window, deserialize(args as SerializedRecord)),
+    invoke: (name, args) =>
+      void Reflect.apply(Reflect.get(window, name), window, deserialize(args as SerializedRecord)),
     prepare(name, storage) {
       window.name = name;
       for (const [key = '', value = ''] of storage) sessionStorage.setItem(key, value);

@@ -21,6 +21,7 @@ export function findWall(): Wall | null {
   const atSignInAddress = SIGN_IN_ADDRESS.test(`${location.hostname} ${location.pathname} ${location.hash}`);
   const wall = stepShown(atSignInAddress);
   const mostText = atSignInAddress ? MOST_TEXT_AT_SIGN_IN_ADDRESS : MOST_TEXT;
+  // biome-ignore lint/performance/useDomNodeTextContent: scripts and hidden text must not count.
   return wall && document.body.innerText.length <= mostText ? wall : null;
 }
 

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { type CdpMethod, domainOf } from '../../protocol/cdp.ts';
+import { type CdpMethod, domainOf, type RawJson } from '../../protocol/cdp.ts';
 import type { CdpEvent } from '../cdp-event.ts';
 import type { CdpSession } from '../cdp-session.ts';
 import { ClientScripts } from './scripts.ts';
@@ -75,11 +75,14 @@ export class Attachment {
   }
 
   /** Sends a setting and records it. A later one with the same key takes its place. */
-  async set(method: CdpMethod, params: object, key: string = method): Promise<object> {
-    const result = await this.session.own(method as 'Page.enable', params);
+  async set(method: CdpMethod, params: object, key: string = method): Promise<RawJson> {
+    const { session } = this;
+    const result = await session.tab.debuggee.command(session, method, params, () =>
+      session.tab.policy.checkTab(session.tab),
+    );
     this.#record.delete(key);
     this.#record.set(key, { method, params });
-    return result ?? {};
+    return result;
   }
 
   async intercept(fetch: Attachment['fetch']): Promise<void> {
@@ -89,7 +92,9 @@ export class Attachment {
   }
 
   async replay(): Promise<void> {
-    const settings = [...this.#record.values()].map(({ method, params }) => this.session.post(method as 'Page.enable', params));
+    const settings = [...this.#record.values()].map(({ method, params }) =>
+      this.session.post(method as 'Page.enable', params),
+    );
     await Promise.all([...settings, this.scripts.replay()]);
   }
 

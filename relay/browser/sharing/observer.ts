@@ -10,10 +10,18 @@ export interface Observer {
 }
 
 /** Hears these domains' events from a session and every frame and worker below it, as a DevTools client would. */
-export function observe(top: CdpSession, domains: string[], listener: (event: CdpEvent, session: CdpSession) => void): Observer {
+export function observe(
+  top: CdpSession,
+  domains: string[],
+  listener: (event: CdpEvent, session: CdpSession) => void,
+): Observer {
   let ready: Promise<unknown> | undefined;
   const attach = (session: CdpSession): Attachment => {
-    const attachment = session.attach({ event: (event) => listener(event, session), attachChild: attach, detached: () => undefined });
+    const attachment = session.attach({
+      event: (event) => listener(event, session),
+      attachChild: attach,
+      detached: () => undefined,
+    });
     attachment.autoAttach = { waits: false };
     attachment.wantsLifecycle = true;
     const wanted = domains.filter((domain) => domain !== 'Page' || !session.isWorker);

@@ -72,7 +72,11 @@ export class ClientScripts {
     const { options, loaderId } = script;
     const source = confine(options.source, id, session.tab.scriptRules);
     const runImmediately = options.runImmediately === true || session.frame?.loaderId !== loaderId;
-    const added = session.post('Page.addScriptToEvaluateOnNewDocument', { source, worldName: options.worldName, runImmediately });
+    const added = session.post('Page.addScriptToEvaluateOnNewDocument', {
+      source,
+      worldName: options.worldName,
+      runImmediately,
+    });
     script.chromesId = added.then((reply) => reply?.identifier);
     return added;
   }

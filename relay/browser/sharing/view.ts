@@ -25,9 +25,11 @@ export class View {
     const { session } = this.#attachment;
     const { tab } = session;
     // The client asks for the frames that are there already.
-    if (domain === 'Page' && !tab.isSuspended) for (const frame of this.#shownFrames()) this.#frames.set(frame, tab.frames.order);
+    if (domain === 'Page' && !tab.isSuspended)
+      for (const frame of this.#shownFrames()) this.#frames.set(frame, tab.frames.order);
     this.catchUp();
-    if (domain === 'Runtime' && !tab.isSuspended) for (const event of tab.console.lines(session)) this.#attachment.deliver(event);
+    if (domain === 'Runtime' && !tab.isSuspended)
+      for (const event of tab.console.lines(session)) this.#attachment.deliver(event);
   }
 
   stop(domain: string): void {
@@ -118,7 +120,9 @@ export class View {
     const { opening, lastAnswer } = this.#attachment.session.tab.dialogs;
     if (opening === this.#dialog) return;
     if (this.#dialog) {
-      this.#attachment.deliver(CdpEvent.of('Page.javascriptDialogClosed', { frameId: this.#dialog.params.frameId, ...lastAnswer }));
+      this.#attachment.deliver(
+        CdpEvent.of('Page.javascriptDialogClosed', { frameId: this.#dialog.params.frameId, ...lastAnswer }),
+      );
     }
     if (opening) this.#attachment.deliver(opening);
     this.#dialog = opening;
