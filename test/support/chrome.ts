@@ -137,6 +137,16 @@ export class Chrome {
     return () => this.inExtension(() => globalThis.fronted);
   }
 
+  /** Presses Cancel on the debugging bar, by keyboard: F6 reaches the bar, whose first button that is. */
+  async cancelDebugging(hasWorked: () => Promise<boolean>) {
+    const window = await this.desktop.run('xdotool', 'search', '--onlyvisible', '--pid', String(this.pid));
+    await this.desktop.run('xdotool', 'windowactivate', '--sync', window);
+    await eventually(async () => {
+      await this.desktop.run('xdotool', 'key', 'alt+shift+a', 'space');
+      return hasWorked();
+    });
+  }
+
   async stopWorker() {
     await this.cdp.send('Target.closeTarget', { targetId: (await this.worker()).targetId });
   }

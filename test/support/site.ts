@@ -62,6 +62,16 @@ export class Site {
     );
   }
 
+  /** An address that answers only once `open` is called, by which a test sets a page going without touching it. */
+  gate(path: string) {
+    let open: () => void;
+    const opened = new Promise((resolve) => {
+      open = () => resolve('');
+    });
+    this.route(path, () => opened);
+    return { open };
+  }
+
   visitsTo(path: string) {
     return this.visits.filter((visit) => visit.path === path);
   }
