@@ -1,4 +1,5 @@
+import { buildApp } from './app.ts';
 import { buildExtension } from './extension.ts';
 import { buildRelay } from './relay.ts';
 
-await Promise.all([buildExtension(), buildRelay()]);
+await Promise.all([buildApp(), buildExtension(), buildRelay()]);
