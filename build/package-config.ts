@@ -21,7 +21,7 @@ export function packageConfig(
   // A given Electron is for one processor only.
   const archs = MAC_ARCHS.filter((arch) => !env.ELECTRON_OVERRIDE_DIST_PATH || arch === process.arch);
   return {
-    appId: 'io.github.chrome-relay',
+    appId: 'dev.chrome-relay.app',
     productName: 'Chrome Relay',
     directories: { app: APP_DIR, output },
     electronVersion,
