@@ -14,7 +14,7 @@ export function agentBrowserPrefix(urlWord: string, sessionWord: string): string
   return `agent-browser --session ${sessionWord} --pin-tab --cdp ${urlWord}`;
 }
 
-/** A line to paste into any shell. `url` should have been made for the same `session`. */
+/** A line to paste into any shell. Unless `url` names a session, `close` also closes the tab. */
 export function agentBrowserLine(url: string, session: string, command = ['open', 'https://example.com/']): string {
   return [agentBrowserPrefix(shellWord(url), shellWord(session)), ...command.map(shellWord)].join(' ');
 }

@@ -19,14 +19,18 @@ export const connectCommands = {
       line: { help: 'Print a ready agent-browser command, with a session of its own' },
     },
     async run({ profile, session, line }, relay) {
-      if (!line) {
-        const credentials = await relay.call('credentials', { profile, session });
-        return done(credentials.url, credentials);
-      }
-      const name = session ?? newSessionName();
-      const credentials = await relay.call('credentials', { profile, session: name });
-      const text = agentBrowserLine(credentials.url, name);
+      const credentials = await relay.call('credentials', { profile, session });
+      if (!line) return done(credentials.url, credentials);
+      const text = agentBrowserLine(credentials.url, newSessionName());
       return done(text, { ...credentials, line: text });
+    },
+  }),
+
+  session: command({
+    summary: "Print a new name for agent-browser's --session",
+    async run() {
+      const name = newSessionName();
+      return done(name, { name });
     },
   }),
 
