@@ -1,32 +1,36 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { spawnDetached } from '../relay/install/detached.ts';
-import type { Home } from '../relay/protocol/home.ts';
-import { hasDisplay } from '../relay/server/desktop.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { browserEnv, hasDisplay } from '../relay/server/desktop.ts';
 import { DIST, ROOT } from './sources.ts';
 
 const DOWNLOAD_TIMEOUT_MS = 300_000;
-const PROBE_TIMEOUT_MS = 30_000;
+/** A missing library or sandbox ends Electron well within this. */
+const EARLY_EXIT_MS = 2000;
 
 /** Opens the menu-bar app if that can be done, and says what came of it. */
-export function openApp(home: Home): string {
+export async function openApp(): Promise<string> {
   const without = (cause: string) => `The menu-bar app was not opened: ${cause}. The command does all that it does.`;
   if (!hasDisplay()) return without('there is no display');
   const electron = findElectron();
-  if (!electron) return without('Electron could not be downloaded, and ELECTRON_OVERRIDE_DIST_PATH names no copy');
+  if (!electron) return without('there is no Electron binary, and none could be downloaded');
 
+  const logFile = join(DIST, 'app.log');
+  const log = openSync(logFile, 'w');
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
-  const probe = spawnSync(electron, ['-e', '0'], { env, encoding: 'utf8', timeout: PROBE_TIMEOUT_MS });
-  if (probe.status !== 0) return without(`Electron does not run here (${probe.error?.message ?? probe.stderr.trim()})`);
-
-  using _app = spawnDetached({
-    command: [electron, join(DIST, 'app'), ...flags],
-    env: { CHROME_RELAY_HOME: home.dir, CHROME_RELAY_PORT: String(home.port) },
-    logFile: home.logFile,
+  const app = spawn(electron, [join(DIST, 'app'), ...flags], {
+    detached: true,
+    env: browserEnv(),
+    stdio: ['ignore', 'ignore', log],
   });
-  return 'The menu-bar app is opening.';
+  closeSync(log);
+  const [status] = await Promise.race([once(app, 'exit'), sleep(EARLY_EXIT_MS, [0], { ref: false })]);
+  app.unref();
+  // A second launch shows the running app and exits with 0.
+  if (status === 0) return 'The menu-bar app is open.';
+  return without(`Electron exited (${readFileSync(logFile, 'utf8').trim().split('\n')[0]})`);
 }
 
 /** The `electron` package exports the binary's path, and downloads the binary when it is first loaded. */

@@ -41,7 +41,7 @@ async function start(): Promise<void> {
     relay.close();
   }
 
-  say(openApp(home));
+  say(await openApp());
   say(`To stop:      ${command} stop`, `To uninstall: ${command} uninstall`);
 }
 

@@ -13,7 +13,7 @@ export interface Detached extends Disposable {
 }
 
 /** Runs a job where there is no launchd. Disposing of the result only stops watching it. */
-export function spawnDetached({ command, env, logFile }: Omit<Job, 'label'>): Detached {
+export function spawnDetached({ command, env, logFile }: Job): Detached {
   const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name) || PROXY.test(name));
   const log = openSync(logFile, 'a', 0o600);
   // The shell exits at once, so the job descends from no agent and is not ended with one.

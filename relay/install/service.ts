@@ -55,7 +55,8 @@ export async function stop(home: Home): Promise<boolean> {
 /** Replaces the relay at the far end of this connection once no agent is working. Their tabs stay. */
 export async function restart(home: Home, relay: RelayClient): Promise<void> {
   await shutDown(relay, { whenIdle: true });
-  (await launch(home)).close();
+  // The wait may also have ended because somebody stopped it.
+  if (!wasStopped(home)) (await launch(home)).close();
 }
 
 /** Resolves once the relay's process is gone. `whenIdle` waits for as long as agents work. */

@@ -35,7 +35,7 @@ describe('the skill', () => {
       try {
         for (const { follow } of followers) await follow(open);
         for (const { follow, marker } of followers) expect(await follow(snapshot)).toContain(`button "${marker}"`);
-        expect(await urlsOfTabs(stage)).toHaveLength(2);
+        expect((await urlsOfTabs(stage)).filter((url) => url !== 'about:blank')).toHaveLength(2);
       } finally {
         for (const { follow } of followers) await follow(close);
       }

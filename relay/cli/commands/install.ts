@@ -72,7 +72,8 @@ export const installCommands = {
       const text = paragraphs(
         describe(report, `Nothing is installed in ${home.dir}.`),
         report.kept.length > 0 && `Your data stays in ${home.dir}: ${report.kept.join(', ')}`,
-        report.changes.length > 0 && 'In each Chrome profile, remove Chrome Relay on chrome://extensions.',
+        report.changes.length > 0 &&
+          'Left for you: remove the extension on chrome://extensions in each profile, and quit the menu-bar app.',
       );
       return done(text, report);
     },
