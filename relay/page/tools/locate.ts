@@ -11,12 +11,14 @@ export type Purpose = 'click' | 'fill' | 'upload' | 'read';
 export interface Matches {
   /** Lower is better. Matches in different frames compete by it. */
   rank: number;
+  /** At least this many. */
   count: number;
   /** The first few. */
   elements: { id: number; description: string; context: string }[];
 }
 
 const MAX_CANDIDATES = 10;
+const MAX_COUNTED = 200;
 const NAMED = `${FIELDS}, [aria-label], [aria-labelledby], [title], [alt], [name], a:has(svg), button:has(svg)`;
 const GROUPS = 'fieldset, [role=radiogroup], [role=group]';
 
@@ -30,6 +32,7 @@ function loosely(text: string): string {
 /** The elements around each piece of text that the label could begin with. Styles are costly, and not needed yet. */
 function holdersOf(label: string): Set<Element> {
   const holders = new Set<Element>();
+  const visited = new Set<Element>();
   for (const root of [document, ...shadowRootsIn(document)]) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) {
@@ -37,7 +40,8 @@ function holdersOf(label: string): Set<Element> {
       const text = node.length < label.length + 500 && loosely(squash(node.data));
       if (!text || !label.startsWith(text)) continue;
       let holder = parentOf(node);
-      for (let depth = 0; holder && depth < 8 && !holders.has(holder); depth++, holder = parentOf(holder)) {
+      for (let depth = 0; holder && depth < 8 && !visited.has(holder); depth++, holder = parentOf(holder)) {
+        visited.add(holder);
         if (holder.childElementCount > 20 || (holder.textContent?.length ?? 0) > 4 * label.length + 500) break;
         holders.add(holder);
       }
@@ -55,7 +59,7 @@ function innermost(elements: Element[]): Element[] {
 }
 
 /** The ways to read a target, best first. Each runs only if those before it found nothing. */
-function readings(target: string, purpose: Purpose, names: Names): (() => Element[])[] {
+function readings(target: string, purpose: Purpose, names: Names, modal?: Element): (() => Element[])[] {
   const [, role, label = target] = /^([a-z-]+) "(.*)"$/.exec(target) ?? [];
   const exact = squash(label);
   const loose = loosely(exact);
@@ -66,10 +70,18 @@ function readings(target: string, purpose: Purpose, names: Names): (() => Elemen
     return holders;
   };
   const controls = () => {
-    named ??= [...new Set([...byText(), ...queryAll(NAMED)])].filter((element) => {
+    if (named) return named;
+    named = [];
+    const candidates = [...new Set([...byText(), ...queryAll(NAMED)])];
+    for (const element of modal
+      ? new Set([...candidates.filter((each) => contains(modal, each)), ...candidates])
+      : candidates) {
+      if (!element.checkVisibility() && !(element instanceof HTMLInputElement)) continue;
       const actual = controlRole(element);
-      return actual && (!role || role === actual) && names.all(element).some((name) => name && loosely(name) === loose);
-    });
+      if (!actual || (role && role !== actual)) continue;
+      if (names.all(element).some((name) => name && loosely(name) === loose)) named.push(element);
+      if (named.length === MAX_COUNTED) break;
+    }
     return named;
   };
   const suited = () => controls().filter((element) => (purpose === 'fill' ? isField(element) : !isTextField(element)));
@@ -122,7 +134,7 @@ export function locate(target: string, purpose: Purpose): Matches | null {
   const modal = openModal();
   const isUsable = (element: Element) =>
     (purpose === 'upload' && element.matches('input[type=file]')) || names.faceOf(element) !== undefined;
-  for (const [rank, read] of readings(target, purpose, names).entries()) {
+  for (const [rank, read] of readings(target, purpose, names, modal).entries()) {
     let found = read().filter(isUsable);
     const inModal = modal ? found.filter((element) => contains(modal, element)) : [];
     if (inModal.length > 0) found = inModal;

@@ -3,10 +3,15 @@ import { frameMark, refMark } from './ids.ts';
 import { clip, FRAME, REF } from './marks.ts';
 import { fallbackName, Names } from './names.ts';
 import { oneLine, squash, TextWriter, tidy } from './text.ts';
-import { contains, isVisible, openModal, pageRoot } from './tree.ts';
+import { contains, forEachChild, isVisible, openModal, pageRoot } from './tree.ts';
 
 const MAX_NAME_LENGTH = 100;
 const MAX_RUN_LENGTH = 400;
+/** A longer list is folded to its start, its end and what is in view, so the rest of the page is not crowded out. */
+const MAX_UNFOLDED_ITEMS = 200;
+const SHOWN_AT_START = 50;
+const SHOWN_AT_END = 3;
+const MIN_DRAWING_SIZE = 200;
 const LANDMARK_ROLES = /^(dialog|alertdialog|alert|menu|listbox|grid|tree|radiogroup)$/;
 const LANDMARK_TAGS = new Set(['dialog', 'table', 'canvas', 'video']);
 
@@ -17,7 +22,8 @@ class OutlineWriter extends TextWriter {
   /** Inside a field's label, whose words are already the field's name. */
   #inLabel = false;
 
-  constructor(readonly runLength: number) {
+  /** With `whole`, long texts and lists are not cut short. */
+  constructor(readonly whole: boolean) {
     super();
   }
 
@@ -26,7 +32,36 @@ class OutlineWriter extends TextWriter {
   }
 
   protected override text(data: string, style: CSSStyleDeclaration): void {
-    if (!this.#inLabel) super.text(clip(data, this.runLength), style);
+    if (!this.#inLabel) super.text(this.whole ? data : clip(data, MAX_RUN_LENGTH), style);
+  }
+
+  protected override children(element: Element, style: CSSStyleDeclaration): void {
+    if (this.whole || element.childElementCount <= MAX_UNFOLDED_ITEMS) super.children(element, style);
+    else this.#foldedChildren(element, style);
+  }
+
+  #foldedChildren(list: Element, style: CSSStyleDeclaration): void {
+    const nodes: Node[] = [];
+    forEachChild(list, (child) => nodes.push(child));
+    const items = nodes.filter((node) => node instanceof Element && node.checkVisibility()) as Element[];
+    const middle = items.length > MAX_UNFOLDED_ITEMS ? items.slice(SHOWN_AT_START, -SHOWN_AT_END) : [];
+    const height = innerHeight;
+    const folded = new Set<Node>(
+      middle.filter((item) => {
+        const { top, bottom } = item.getBoundingClientRect();
+        return bottom < 0 || top > height;
+      }),
+    );
+    let skipped = 0;
+    for (const node of nodes) {
+      if (folded.has(node)) skipped++;
+      else if (node instanceof Element) {
+        if (skipped > 0 && !node.checkVisibility()) continue;
+        if (skipped > 0) this.parts.push(`\n(${skipped} more left out: use find, or read_page ${refMark(list)})\n`);
+        skipped = 0;
+        this.visit(node);
+      } else if (node instanceof Text && skipped === 0) this.text(node.data, style);
+    }
   }
 
   protected override frame(owner: Element, style: CSSStyleDeclaration): void {
@@ -87,7 +122,8 @@ class OutlineWriter extends TextWriter {
       const alt = element.getAttribute('alt');
       if (alt && style.visibility === 'visible') this.parts.push(` ${this.#inLabel ? '' : squash(alt)} `);
     } else {
-      const role = LANDMARK_TAGS.has(tag) ? tag : element.getAttribute('role');
+      const isDrawing = tag === 'svg' && Math.min(element.clientWidth, element.clientHeight) > MIN_DRAWING_SIZE;
+      const role = isDrawing || LANDMARK_TAGS.has(tag) ? tag : element.getAttribute('role');
       if (!role || !(role === tag || LANDMARK_ROLES.test(role)) || style.visibility !== 'visible') return;
       if (isEmptyBox(element)) return;
       const name = this.#names.given(element);
@@ -108,10 +144,9 @@ function isEmptyBox(element: Element): boolean {
   return width === 0 || height === 0;
 }
 
-/** With `whole`, long runs of text are not cut short. */
-export function outlineLines(root?: Element, whole = false): string[] {
-  const write = (element: Element) =>
-    new OutlineWriter(whole ? Number.POSITIVE_INFINITY : MAX_RUN_LENGTH).write(element);
+/** A part that is asked for by name is given whole. */
+export function outlineLines(root?: Element, whole = root !== undefined): string[] {
+  const write = (element: Element) => new OutlineWriter(whole).write(element);
   const modal = root ? undefined : openModal();
   if (!modal)
     return write(root ?? pageRoot())
