@@ -1,3 +1,6 @@
+/** In characters: what fits in one result for a model. */
+export const TEXT_LENGTH = 40_000;
+
 /** Fences text that a page wrote, so that a model can tell it from ours. The page cannot close the fence itself. */
 export function fenced(pageText: string): string {
   return `<page>\n${pageText.replace(/<(?=\s*\/?\s*page\s*>)/gi, '&lt;')}\n</page>`;

@@ -51,6 +51,8 @@ export const AFTER_ACTION: Patience = {
   idle: 0,
 };
 
+export const AFTER_SCROLL: Patience = { ...AFTER_ACTION, timer: 1000, sparseTimer: 1000, growth: 3000 };
+
 /** An interval this quick is drawing something, not polling. */
 const ANIMATION_MS = 120;
 const SILENT_STREAM_MS = 400;
@@ -73,16 +75,21 @@ export class Readiness {
   ) {}
 
   isReady(activity: Activity, openRequests: OpenRequest[], now: number): boolean {
-    if (activity.readyState === 'loading') return false;
     const { patience } = this;
     const isFirstLook = this.#size === undefined;
-    if (isFirstLook ? patience !== AFTER_ACTION : activity.size > (this.#size ?? 0)) this.#grewAt = now;
+    if (isFirstLook ? this.since === 0 : activity.size > (this.#size ?? 0)) this.#grewAt = now;
     this.#size = Math.max(activity.size, this.#size ?? 0);
     this.#startedAt ??= now;
     const waited = now - this.#startedAt;
 
     const timers = activity.timers.filter((timer) => timer.setAt >= this.since);
     const requests = openRequests.filter((request) => request.startedAt >= this.since);
+    // A document that is sent as a stream never ends.
+    const hasStalled = !activity.isSparse && now - this.#grewAt > patience.request && requests.length <= 1;
+    if (activity.stage === 'parsing') {
+      this.#startedAt = now;
+      return hasStalled;
+    }
     const isWorking =
       timers.some((timer) => this.#awaitsTimer(timer, activity.isSparse ? patience.sparseTimer : patience.timer, now)) ||
       requests.some((request) => this.#awaitsRequest(request, now));

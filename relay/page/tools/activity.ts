@@ -2,7 +2,8 @@ import { ASK_TIMERS, type PendingTimer, TELL_TIMERS } from './timer-report.ts';
 import { isVisible, pageRoot, queryAll } from './tree.ts';
 
 export interface Activity {
-  readyState: DocumentReadyState;
+  /** `parsed` is once deferred scripts have run, and `loaded` once pictures and frames are there too. */
+  stage: 'parsing' | 'parsed' | 'loaded';
   /** Grows as content arrives. */
   size: number;
   /** The page is empty, or shows a spinner or the like. */
@@ -72,15 +73,17 @@ function showsBusySign(): boolean {
 
 export function activity(): Activity {
   const timers = pendingTimers();
-  const { readyState } = document;
-  if (!document.documentElement || readyState === 'loading') {
-    return { readyState, size: 0, looksUnfinished: true, isSparse: true, timers };
+  const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  const isParsed = document.readyState === 'interactive' && timing?.domContentLoadedEventEnd !== 0;
+  const stage = document.readyState === 'complete' ? 'loaded' : isParsed ? 'parsed' : 'parsing';
+  if (!document.documentElement) {
+    return { stage, size: 0, looksUnfinished: true, isSparse: true, timers };
   }
   const { length, saysBusy } = skim();
   const isEmpty =
     length === 0 && document.scripts.length > 0 && queryAll('img, canvas, iframe, input, :host > *').length === 0;
   return {
-    readyState,
+    stage,
     size: pageRoot().textContent?.length ?? 0,
     looksUnfinished: isEmpty || saysBusy || showsBusySign(),
     isSparse: length < SPARSE_LENGTH,

@@ -8,8 +8,12 @@ export interface Point {
 }
 
 /** Where an element can be hit, in its frame's viewport, or why it cannot be. */
-export type Aim = (Point & { scrolled: boolean }) | { obstacle: string };
+export type Aim = Point | { obstacle: string };
 
+/** A press must reach an enabled element, a pointer any, and typing needs only the field to be in sight. */
+export type Intent = 'press' | 'point' | 'type';
+
+const MAX_TRIM_HEIGHT = 100;
 const SPOTS = [0.5, 0.15, 0.85].flatMap((y) => [0.5, 0.15, 0.85].map((x) => ({ x, y })));
 const ALIGNMENTS = ['center', 'end', 'start'] as const;
 
@@ -48,21 +52,25 @@ function spotsOf(element: Element): Point[] {
   });
 }
 
-export function aim(element: Element, mustBeEnabled: boolean): Aim {
+export function aim(element: Element, intent: Intent): Aim {
   const names = new Names();
   const face = names.faceOf(element);
   if (!face) return { obstacle: 'is not visible' };
-  if (mustBeEnabled && isDisabled(element)) return { obstacle: 'is disabled' };
+  if (intent !== 'point' && isDisabled(element)) return { obstacle: 'is disabled' };
   const label = names.labelOf(element);
   const faces = label && isVisible(label) ? [face, label] : [face];
-  const freeSpot = () => faces.flatMap(spotsOf).find((spot) => reaches(elementAt(spot), element));
+  // Fields are often drawn with a placeholder or a picture of their value on top.
+  const trim = intent === 'type' ? [parentOf(face), face.parentElement?.parentElement] : [];
+  const isOpen = (hit: Element | null) =>
+    reaches(hit, element) || trim.some((box) => box && box.clientHeight < MAX_TRIM_HEIGHT && box !== document.body && box !== document.documentElement && contains(box, hit));
+  const freeSpot = () => faces.flatMap(spotsOf).find((spot) => isOpen(elementAt(spot)));
   // A frame can be out of sight in its parent while the element is in sight in the frame.
   const spot = window === top ? freeSpot() : undefined;
-  if (spot) return { ...spot, scrolled: false };
+  if (spot) return spot;
   for (const block of window === top ? ALIGNMENTS : (['nearest', ...ALIGNMENTS] as const)) {
     face.scrollIntoView({ block, inline: block === 'nearest' ? block : 'center', behavior: 'instant' });
     const spot = freeSpot();
-    if (spot) return { ...spot, scrolled: true };
+    if (spot) return spot;
   }
   const [middle] = spotsOf(face);
   const cover = middle && elementAt(middle);
@@ -83,7 +91,7 @@ export function throughFrame(owner: Element, point: Point): Point {
 export function aimThroughFrame(owner: Element, inner: Point): Aim {
   const point = throughFrame(owner, inner);
   const hit = elementAt(point);
-  if (hit === owner) return { ...point, scrolled: false };
+  if (hit === owner) return point;
   return {
     obstacle: hit ? `is covered by ${new Names().describe(hit).replace(/^\[\S+ /, '[')}` : 'is outside the viewport',
   };

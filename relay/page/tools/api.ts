@@ -1,16 +1,15 @@
 /** What the relay can ask of a document. Arguments and results are JSON, and elements go by their ids. */
 import type { Fields } from '../../protocol/tools/fetching.ts';
 import { activity, nextFrame } from './activity.ts';
-import { aim, aimThroughFrame, elementAt, endWatch, type Point, throughFrame, watchPress } from './aim.ts';
+import { aim, aimThroughFrame, elementAt, endWatch, type Intent, type Point, throughFrame, watchPress } from './aim.ts';
 import { changes, excerpt, look } from './changes.ts';
 import { content, type Mode } from './content.ts';
 import { BadSelector, extract } from './extract.ts';
-import { checkTyped, fieldInfo, focus, isMac, optionOf, selectOptions, setPicker } from './fields.ts';
+import { checkTyped, fieldInfo, fileInput, focus, isMac, optionOf, selectOptions, setPicker } from './fields.ts';
 import { find } from './find.ts';
 import { elementOf, frameIdsByOwner, idOf } from './ids.ts';
 import { locate } from './locate.ts';
-import { MARKDOWN_KEY, REF } from './marks.ts';
-import { Names } from './names.ts';
+import { REF } from './marks.ts';
 import { outlineLines } from './outline.ts';
 import { type Direction, scroll } from './scrolling.ts';
 import { oneLine, squash, visibleText } from './text.ts';
@@ -21,7 +20,7 @@ type Id = number;
 const optional = (id: Id | null) => (id === null ? undefined : elementOf(id));
 
 export const api = {
-  about: () => ({ url: location.href, title: squash(document.title), type: document.contentType }),
+  about: () => ({ title: squash(document.title) }),
   isMac,
   nextFrame,
   activity: async (afterFrame: boolean) => {
@@ -36,7 +35,6 @@ export const api = {
   },
   changes,
   find,
-  hasMarkdown: () => Symbol.for(MARKDOWN_KEY) in globalThis,
   content: (root: Id | null, mode: Mode) => content(optional(root), mode),
   extract: (fields: Fields) => {
     try {
@@ -50,21 +48,24 @@ export const api = {
   showsSelector: (selector: string) => isSelector(selector) && queryAll(selector).some(isVisible),
 
   locate,
-  describe: (id: Id) => new Names().describe(elementOf(id)),
   isVisible: (id: Id) => isVisible(elementOf(id)),
   idAt: (point: Point) => {
     const element = elementAt(point);
     return element && idOf(element);
   },
-  aim: (id: Id, options: { enabled: boolean; watch: boolean }) => {
-    const result = aim(elementOf(id), options.enabled);
-    if (options.watch && 'x' in result) watchPress(elementOf(id));
+  aim: (id: Id, intent: Intent) => {
+    const result = aim(elementOf(id), intent);
+    if (intent === 'press' && 'x' in result) watchPress(elementOf(id));
     return result;
   },
   endWatch,
   isHovered: (id: Id) => document.documentElement.matches(':hover') && elementOf(id).isConnected,
   aimThroughFrame: (owner: Id, point: Point) => aimThroughFrame(elementOf(owner), point),
   throughFrame: (owner: Id, point: Point) => throughFrame(elementOf(owner), point),
+  origin: (id: Id): Point => {
+    const { x, y } = elementOf(id).getBoundingClientRect();
+    return { x, y };
+  },
   corners: (id: Id): [Point, Point] => {
     elementOf(id).scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
     const { left, top, right, bottom } = elementOf(id).getBoundingClientRect();
@@ -77,6 +78,8 @@ export const api = {
 
   fieldInfo: (id: Id) => fieldInfo(elementOf(id)),
   focus: (id: Id, selection: 'all' | 'end' | null) => focus(elementOf(id), selection ?? undefined),
+  blur: (id: Id) => (elementOf(id) as HTMLElement).blur(),
+  fileInput: (id: Id) => fileInput(elementOf(id)),
   checkTyped: (id: Id, text: string, appended: boolean) => checkTyped(elementOf(id), text, appended),
   setPicker: (id: Id, value: string) => setPicker(elementOf(id), value),
   selectOptions: (id: Id, wanted: string[]) => selectOptions(elementOf(id), wanted),

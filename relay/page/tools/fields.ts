@@ -69,6 +69,14 @@ export function fieldInfo(element: Element): FieldInfo {
   };
 }
 
+/** The file input that an element is, labels or holds, if there is just one. */
+export function fileInput(element: Element): { id: number; takesMany: boolean; isDisabled: boolean } | null {
+  const own = (element instanceof HTMLLabelElement && element.control) || element;
+  const [input, ...others] = own.matches('input[type=file]') ? [own] : queryAll('input[type=file]', own);
+  if (!input || others.length > 0) return null;
+  return { id: idOf(input), takesMany: input.hasAttribute('multiple'), isDisabled: isDisabled(input) };
+}
+
 export function isMac(): boolean {
   return navigator.platform.startsWith('Mac');
 }

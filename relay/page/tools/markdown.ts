@@ -10,6 +10,8 @@ const MAX_SIBLINGS = 64;
 const turndown = new TurndownService({ headingStyle: 'atx', codeBlockStyle: 'fenced', bulletListMarker: '-' });
 const tablesByPlaceholder = new Map<string, string>();
 
+// Escaped, a secret would get past redaction, and a model reads the plain text better.
+turndown.escape = (text) => text;
 turndown.addRule('table', {
   filter: (node) => node.hasAttribute('data-table'),
   replacement: (_, node) => `\n\n${tablesByPlaceholder.get(node.textContent ?? '')}\n\n`,

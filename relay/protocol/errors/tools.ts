@@ -22,8 +22,6 @@ export const toolErrors = {
   unknownTab: (id: number) => new RelayError('TAB_GONE', `You have no tab ${id}. See yours with tabs.`),
   noHistory: (direction: string) =>
     new RelayError('NAVIGATION_FAILED', `There is no page to go ${direction} to. Give navigate an address.`),
-  loadFailed: (url: string, cause: string) =>
-    new RelayError('NAVIGATION_FAILED', `${url} did not load (${cause}). Check the address, or retry.`),
   isFile: (url: string) => new RelayError('NAVIGATION_FAILED', `${url} is a file, not a page. Save it with download.`),
   pageChanged: () => new RelayError('INTERRUPTED', 'The page changed while it was being read. Retry.'),
   frameChanged: () =>
@@ -50,8 +48,18 @@ export const toolErrors = {
     new RelayError('NOT_ACTIONABLE', `${quote(target)} did not keep what it was given. Try another value. It holds:\n${holds}`),
   noFileChooser: (target: string) =>
     new RelayError('NOT_ACTIONABLE', `${quote(target)} was clicked but asked for no file. Name the file input or its button.`),
-  noDownload: (what: string) =>
-    new RelayError('TIMEOUT', `${quote(what)} was opened but no download began. Look with read_page.`),
+  noDownload: (what: string, cause = 'Look with read_page.') =>
+    new RelayError('NAVIGATION_FAILED', `${quote(what)} was opened but gave no file. ${cause}`),
+  badStatus: (url: string, status: number) =>
+    new RelayError('NAVIGATION_FAILED', `${url} answered HTTP ${status}, so nothing was saved. Check the address.`),
+  signInWall: (url: string) =>
+    new RelayError('SIGN_IN_NEEDED', `${url} asks for a sign-in. Open it with navigate and call sign_in, or ask the person to sign in there.`),
+  stillPending: (id: string, isSignIn: boolean) =>
+    new RelayError(isSignIn ? 'SIGN_IN_NEEDED' : 'APPROVAL_PENDING', `Request ${id} has no answer yet. Tell the person, then wait for it again.`),
+  notGranted: (id: string, outcome: 'denied' | 'expired') =>
+    outcome === 'denied'
+      ? new RelayError('DENIED', `Request ${id} was denied. Do not retry; tell the person.`)
+      : new RelayError('APPROVAL_EXPIRED', `Request ${id} got no answer. Tell the person, or retry to ask again.`),
   /** The first failure of a batch or form, with what came before it. */
   stoppedAt: (cause: RelayError, progress: string) => new RelayError(cause.code, `${cause.detail}\n${progress}`),
 

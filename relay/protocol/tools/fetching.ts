@@ -38,6 +38,9 @@ export const loadOptions = {
   profile,
 };
 
+const limit = z.int().min(1).optional().describe('At most this many characters of text; 40,000 by default over MCP');
+const FITS_A_MODEL = { limit: 40_000 };
+
 export const fetchingTools = {
   fetch: defineTool({
     description:
@@ -50,11 +53,11 @@ export const fetchingTools = {
       ...loadOptions,
       maxAgeSeconds: z.number().min(0).max(86_400).optional().describe('Accept a cached result of at most this age'),
       offset,
-      limit: z.int().min(1).optional().describe('At most this many characters; 40,000 by default over MCP'),
+      limit,
     }),
     positional: ['url'],
     annotations: READ_ONLY,
-    mcpDefaults: { limit: 40_000 },
+    mcpDefaults: FITS_A_MODEL,
   }),
   extract: defineTool({
     description:
@@ -65,9 +68,12 @@ export const fetchingTools = {
       fields: fields.optional().describe('Each name with a selector, or with {selector, attr, all, table, fields}'),
       template: phrase.max(100).optional().describe('The name of saved fields. Given with fields, it saves them'),
       ...loadOptions,
+      offset,
+      limit,
       tab_id,
     }),
     positional: ['url', 'fields'],
     annotations: READ_ONLY,
+    mcpDefaults: FITS_A_MODEL,
   }),
 };

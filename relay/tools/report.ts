@@ -1,0 +1,81 @@
+import type { Tab } from '../agents/tab.ts';
+import { RelayError } from '../protocol/errors/relay-error.ts';
+import { type Deed, Visit } from './call.ts';
+import { changes, type View } from './outline.ts';
+import { fenced, lines } from './output.ts';
+import { Page } from './page.ts';
+import { AFTER_ACTION, AFTER_NAVIGATION, type Patience } from './readiness.ts';
+import { settle, steadily } from './settle.ts';
+import { checkCancelled } from './waiting.ts';
+
+const SETTLE_MS = 20_000;
+const POPUP_MS = 6000;
+
+export function present(visit: Visit, view: View): string {
+  const quoted = [...visit.page.takeNotes(), ...view.lines];
+  return lines(quoted.length > 0 && fenced(quoted.join('\n')), ...view.notes);
+}
+
+/** Waits for the page to come to rest, and tells what changed. */
+export function lookAfter(visit: Visit, patience: Patience, since: number, look = changes): Promise<string> {
+  const run = async () => {
+    const isSettled = await settle(visit, patience, since, Date.now() + SETTLE_MS);
+    const { main } = visit.tab.frames;
+    const isAway = !isSettled && main.heading !== undefined && main.loading;
+    const view = visit.call.isBrief || isAway ? { lines: [], notes: [] } : await steadily(visit, () => look(visit));
+    if (!isSettled) view.notes.push('The page is still loading: use wait_for.');
+    return present(visit, view);
+  };
+  return visit.act({ name: 'read', quiet: true }, run, 'read');
+}
+
+/** The tab that a page has opened since `known`, once it has reached its first page. */
+async function newPopup({ page: { session }, tab, signal }: Visit, known: Set<Tab>): Promise<Tab | undefined> {
+  const find = () => [...session.tabs].findLast((each) => !known.has(each) && each.popups.opener === tab);
+  const deadline = Date.now() + POPUP_MS;
+  // A tab that is being opened has no events yet to wait for.
+  while (!find() && session.openingTabs > 0 && Date.now() < deadline) await tab.until(() => false, 5, signal);
+  const popup = find();
+  await popup?.until(() => !popup.opening, POPUP_MS, signal);
+  return popup && !popup.gone && !popup.opening ? popup : undefined;
+}
+
+/** Follows the action into a popup that it opened, or back out of one that it closed. */
+async function aftermath(visit: Visit, since: number, known: Set<Tab>): Promise<string> {
+  const { call, page, tab } = visit;
+  let own = '';
+  try {
+    own = await lookAfter(visit, AFTER_ACTION, since);
+  } catch (error) {
+    if (!tab.gone) throw error;
+  }
+  const next = tab.gone ? tab.popups.opener : await newPopup(visit, known);
+  if (!next || next.gone) return tab.gone ? tab.gone.detail : own;
+  const other = new Visit(call, Page.of(page.session, next));
+  call.workspace.select(call.lane, other.page);
+  other.page.answerDialog();
+  if (tab.gone) return lines(`That closed the popup. Back in tab ${next.id}.`, await lookAfter(other, AFTER_ACTION, since));
+  const opened = `That opened tab ${next.id}, which is now your current tab.`;
+  try {
+    return lines(own, opened, await lookAfter(other, AFTER_NAVIGATION, 0));
+  } catch (error) {
+    if (!next.gone) return lines(own, opened, whyUnseen(error));
+    return lines(own, 'That opened a popup, which closed by itself.', await lookAfter(visit, AFTER_ACTION, since));
+  }
+}
+
+function whyUnseen(error: unknown): string {
+  if (!(error instanceof RelayError)) throw error;
+  const reason = error.message.replace(/ The action was not performed\.|; not performed/, '').replace('then retry', 'then read_page');
+  return `The action ran, so do not repeat it. The page after it cannot be shown yet. ${reason}`;
+}
+
+/** Does something to the page, and tells what came of it. Once it is done, no failure to look makes it an error. */
+export async function perform(visit: Visit, deed: Deed, run: () => Promise<string>): Promise<string> {
+  const known = new Set(visit.page.session.tabs);
+  const since = Date.now();
+  visit.page.requests.startAfresh();
+  const summary = await visit.act(deed, run);
+  checkCancelled(visit.signal);
+  return lines(summary, await aftermath(visit, since, known).catch(whyUnseen));
+}

@@ -1,0 +1,86 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Frame } from '../agents/tab.ts';
+import type { Activity } from '../page/tools/activity.ts';
+import type { Visit } from './call.ts';
+import { Gone, ifGone, PageDocument } from './document.ts';
+import { AFTER_ACTION, AFTER_NAVIGATION, type OpenRequest, type Patience, Readiness } from './readiness.ts';
+import { within } from './waiting.ts';
+
+/** From a page's saying that it will navigate to Chrome's starting to. Some, such as to `mailto:`, never start. */
+const NAVIGATION_START_MS = 300;
+const MAX_TRIES = 5;
+
+const isNavigating = (frame: Frame) => frame.heading !== undefined && frame.loading;
+
+/** A frame that is loading is waited for like a request. */
+function asRequest(frame: Frame): OpenRequest {
+  const startedAt = Date.now() - (performance.now() - Math.max(frame.stirredAt, frame.committedAt));
+  return { startedAt, isRepeat: false, isChannel: false };
+}
+
+async function probe({ page, tab, signal }: Visit): Promise<{ activity: Activity; requests: OpenRequest[] }> {
+  const startedAt = Date.now();
+  const [main, ...frames] = tab.frames.all() as [Frame, ...Frame[]];
+  const documents = frames.flatMap((frame) => (frame.visible && PageDocument.of(frame)) || []);
+  const isComing = (frame: Frame) => isNavigating(frame) && page.session.allows(frame.heading ?? '', 'read');
+  const loading = new Set(frames.filter(isComing));
+  const answers = await page.ask([await page.main(signal), ...documents], (document) =>
+    document.call('activity', document.frame === main),
+  );
+  const activity = answers[0]?.answer as Activity;
+  for (const { document, answer } of answers) {
+    if (answer.stage !== 'loaded') loading.add(document.frame);
+    if (document.frame === main) continue;
+    activity.size += answer.size;
+    activity.timers.push(...answer.timers);
+  }
+  for (const frame of tab.frames.all()) {
+    if (frame !== main && (isComing(frame) || (frame.visible && frame.committedAt > performance.now() - (Date.now() - startedAt)))) loading.add(frame);
+  }
+  return { activity, requests: [...page.requests.openAt(startedAt), ...[...loading].map(asRequest)] };
+}
+
+/**
+ * Waits until the page has answered what was done at `since`, following it through any navigation.
+ * False means that it was still at work at the deadline, or says that it is.
+ */
+export async function settle(visit: Visit, patience: Patience, since: number, deadline: number): Promise<boolean> {
+  const { tab, page, signal } = visit;
+  const { main } = tab.frames;
+  let readiness = new Readiness(patience, since);
+  let { loaderId } = main;
+  while (Date.now() < deadline) {
+    if (isNavigating(main)) await tab.until(() => !isNavigating(main), deadline - Date.now(), signal);
+    await visit.check('read');
+    if (main.loaderId !== loaderId || (patience === AFTER_ACTION && main.committedAt > performance.now() - (Date.now() - since))) {
+      if (patience === AFTER_ACTION) patience = AFTER_NAVIGATION;
+      readiness = new Readiness(patience, 0);
+      loaderId = main.loaderId;
+    }
+    const lookedAt = Date.now();
+    const seen = await within(deadline - lookedAt, probe(visit).catch(ifGone));
+    const isLeaving = isNavigating(main) || Date.now() - page.navigationAskedAt < NAVIGATION_START_MS;
+    if (seen && !isLeaving && main.loaderId === loaderId && readiness.isReady(seen.activity, seen.requests, Date.now())) {
+      return !seen.activity.looksUnfinished || patience === AFTER_ACTION;
+    }
+    await breathe(lookedAt);
+  }
+  return false;
+}
+
+/** Between two looks at a page, so that watching it never takes the processor from it. */
+export function breathe(lookedAt: number): Promise<void> {
+  return sleep(Math.min(100, Math.max(2, (Date.now() - lookedAt) / 4)));
+}
+
+/** Reads again if the page moves on meanwhile. Reading changes nothing, so that is safe. */
+export async function steadily<Result>(visit: Visit, read: () => Promise<Result>): Promise<Result> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await read();
+    } catch (error) {
+      if (!(error instanceof Gone) || tries === MAX_TRIES) throw error;
+      await settle(visit, AFTER_NAVIGATION, 0, Date.now() + AFTER_NAVIGATION.unfinished);
+    }
+  }
+}
