@@ -6,10 +6,10 @@ import { Profiles } from '../browser/profiles.ts';
 import { serveDevTools } from '../cdp/connection.ts';
 import type { Guard } from '../guard/guard.ts';
 import type { ControlMethod } from '../protocol/control.ts';
-import { RelayError } from '../protocol/errors/relay-error.ts';
 import type { Home } from '../protocol/home.ts';
 import type { AgentId, Caller } from '../protocol/identity.ts';
 import type { AgentState, Notice, ProfileState } from '../protocol/state.ts';
+import { Tools } from '../tools/tools.ts';
 import type { Handlers } from './control/handlers.ts';
 import type { Log } from './log.ts';
 
@@ -19,6 +19,7 @@ type BrowsingMethod = Extract<ControlMethod, `tabs.${string}` | `profiles.${stri
 export interface Browsing {
   events: EventEmitter<{ change: []; notice: [Notice] }>;
   agents: Agents;
+  tools: Tools;
   /** The socket has our extension's `Origin` and belongs to Chrome. The pairing secret is still to be proved. */
   acceptExtension(webSocket: WebSocket): void | Promise<void>;
   serveDevTools(webSocket: WebSocket, stream: Writable, caller: Caller): void | Promise<void>;
@@ -48,6 +49,7 @@ export interface BrowsingNeeds {
 export function createBrowsing({ home, pairingSecret, guard, log, start }: BrowsingNeeds): Browsing {
   const profiles = new Profiles(home, start);
   const agents = new Agents(guard, profiles);
+  const tools = new Tools(agents, home);
   const events: Browsing['events'] = new EventEmitter();
   profiles.on('change', () => events.emit('change'));
   profiles.on('fault', (error) => log.coded(error, 'a message from the extension'));
@@ -57,6 +59,7 @@ export function createBrowsing({ home, pairingSecret, guard, log, start }: Brows
   return {
     events,
     agents,
+    tools,
     acceptExtension: (socket) =>
       profiles
         .accept(socket, pairingSecret)
@@ -79,8 +82,12 @@ export function createBrowsing({ home, pairingSecret, guard, log, start }: Brows
       'profiles.rename': ({ profile, name }) => profiles.rename(profiles.get(profile), name),
       'profiles.setDefault': ({ profile }) => profiles.setDefault(profiles.get(profile)),
       'profiles.forget': ({ profile }) => profiles.forget(profiles.get(profile)),
-      'tools.call': ({ name }) => {
-        throw new RelayError('NOT_FOUND', `There is no tool ${name}.`);
+      async 'tools.call'({ name, input, profile, thread, lane }, { visitor, signal }) {
+        const caller = await visitor.caller(thread);
+        const profileId = profile === undefined ? caller.profileId : agents.profileFor(caller, profile).id;
+        const result = await tools.call(name, input, { caller: { ...caller, profileId }, signal, lane });
+        // MCP, which is what names a lane, passes on only the text and the picture.
+        return lane ? { ...result, data: undefined } : result;
       },
     },
   };

@@ -7,6 +7,7 @@ import { serverErrors } from '../protocol/errors/server.ts';
 import type { Caller } from '../protocol/identity.ts';
 import { addressOf, authenticate, devToolsUrl, tokenOf } from './admission.ts';
 import type { Services } from './services.ts';
+import { toolRoutes } from './tool-routes.ts';
 
 const MAX_BODY_BYTES = 8 * 2 ** 20;
 /** Playwright adds the slash, and keeps the path of the URL that it was given. */
@@ -49,5 +50,6 @@ export function createRoutes(services: Services): RequestListener {
     });
   });
   app.get('/cdp', () => errorResponse(serverErrors.needsWebSocket()));
+  app.route('/', toolRoutes(services));
   return getRequestListener(app.fetch, { errorHandler: () => errorResponse(serverErrors.malformedHttp()) });
 }

@@ -22,7 +22,9 @@ export async function contentOf(visit: Visit, mode: Mode, root?: PageElement): P
   const weave = (document: PageDocument): string => {
     const own = answers.find((each) => each.document === document)?.answer ?? '';
     return own.replace(FRAME_MARK, (_, frameId) => {
-      const child = answers.find(({ document: { frame } }) => frame.id === frameId && frame.parent === document.frame)?.document;
+      const child = answers.find(
+        ({ document: { frame } }) => frame.id === frameId && frame.parent === document.frame,
+      )?.document;
       if (!child) return '';
       return mode === 'html' ? `<!-- frame ${encodeURI(child.frame.url)} -->\n${weave(child)}` : weave(child);
     });

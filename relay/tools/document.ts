@@ -109,7 +109,10 @@ export class PageDocument {
 
   async #findOwner({ id: frameId }: Frame): Promise<number> {
     const { session } = this.frame;
-    const [{ backendNodeId }] = await Promise.all([session.send('DOM.getFrameOwner', { frameId }), this.#evaluate('0')]);
+    const [{ backendNodeId }] = await Promise.all([
+      session.send('DOM.getFrameOwner', { frameId }),
+      this.#evaluate('0'),
+    ]);
     const executionContextId = this.frame.context(WATCH_WORLD)?.id;
     if (executionContextId === undefined) throw new Gone();
     const { object } = await session.send('DOM.resolveNode', { backendNodeId, executionContextId });
@@ -124,7 +127,12 @@ export class PageDocument {
 
   async #evaluate(code: string, scripts = [toolsSource]) {
     const missing = scripts.filter((script) => !this.#loaded.has(script));
-    const request = { expression: missing.join('') + code, uniqueContextId: this.#worldId, awaitPromise: true, silent: true };
+    const request = {
+      expression: missing.join('') + code,
+      uniqueContextId: this.#worldId,
+      awaitPromise: true,
+      silent: true,
+    };
     const { result, exceptionDetails } = await this.#unlessGone(this.frame.session.send('Runtime.evaluate', request));
     if (exceptionDetails) throw new Error(`The tools' page script failed: ${result.description?.slice(0, 300)}`);
     for (const script of missing) this.#loaded.add(script);

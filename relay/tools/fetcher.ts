@@ -48,13 +48,28 @@ export class Fetcher {
     sizeCalculation: ({ fetched }) => fetched.content.length + 1000,
   });
 
-  async fetch(call: Call, url: string, options: LoadOptions & { mode: Mode; maxAgeSeconds?: number }): Promise<Fetched> {
+  async fetch(
+    call: Call,
+    url: string,
+    options: LoadOptions & { mode: Mode; maxAgeSeconds?: number },
+  ): Promise<Fetched> {
     const { mode, waitFor, delayMs, scroll, maxAgeSeconds } = options;
     const session = call.agents.toolSession(call.caller, options.profile);
     const key = JSON.stringify([session.profile.id, url, mode, waitFor, delayMs, scroll]);
     const kept = maxAgeSeconds ? this.#cache.get(key) : undefined;
-    if (kept && Date.now() - kept.time < (maxAgeSeconds ?? 0) * 1000 && kept.sites.every((site) => session.allows(site, 'read'))) {
-      const action = { name: 'read', via: call.tool, access: 'read', destination: url, target: 'cache', signal: call.signal } as const;
+    if (
+      kept &&
+      Date.now() - kept.time < (maxAgeSeconds ?? 0) * 1000 &&
+      kept.sites.every((site) => session.allows(site, 'read'))
+    ) {
+      const action = {
+        name: 'read',
+        via: call.tool,
+        access: 'read',
+        destination: url,
+        target: 'cache',
+        signal: call.signal,
+      } as const;
       return session.act(action, () => ({ ...kept.fetched, elapsedMs: 0, cached: true }));
     }
     let sites: string[] = [];
@@ -91,11 +106,23 @@ export class Fetcher {
       if (!result) throw toolErrors.timedOut(bareUrl(url), options.timeoutMs);
       const hiddenHosts = visit.tab.frames.hiddenHosts();
       const status = (main.response ?? main.nextResponse)?.status ?? 200;
-      return { url, finalUrl: main.url, status, ...result, elapsedMs: Date.now() - startedAt, ...(hiddenHosts.length > 0 && { hiddenHosts }) };
+      return {
+        url,
+        finalUrl: main.url,
+        status,
+        ...result,
+        elapsedMs: Date.now() - startedAt,
+        ...(hiddenHosts.length > 0 && { hiddenHosts }),
+      };
     });
   }
 
-  async borrowTab<Result>(call: Call, url: string, profile: string | undefined, use: (visit: Visit) => Promise<Result>): Promise<Result> {
+  async borrowTab<Result>(
+    call: Call,
+    url: string,
+    profile: string | undefined,
+    use: (visit: Visit) => Promise<Result>,
+  ): Promise<Result> {
     const { tool: via, access, signal } = call;
     const session = call.agents.toolSession(call.caller, profile);
     const own = this.#slotsBySession.get(session) ?? pLimit(TABS_PER_AGENT);
@@ -112,7 +139,9 @@ export class Fetcher {
       }
     };
     // The person is asked before a place in the queue is taken, so that nobody else waits for their answer.
-    return session.act({ name: 'open', via, access, destination: url, signal, quiet: true }, () => own(() => this.#slots(run)));
+    return session.act({ name: 'open', via, access, destination: url, signal, quiet: true }, () =>
+      own(() => this.#slots(run)),
+    );
   }
 }
 
@@ -121,13 +150,19 @@ export async function checkNoWall(visit: Visit, url: string): Promise<void> {
   const { frames, pages } = visit.tab;
   const wall = await pages.watcher(frames.main, 'wall');
   await visit.check('read');
-  if (wall && bareUrl(frames.main.url).replace(/\/$/, '') !== bareUrl(url).replace(/\/$/, '')) throw toolErrors.signInWall(bareUrl(url));
+  if (wall && bareUrl(frames.main.url).replace(/\/$/, '') !== bareUrl(url).replace(/\/$/, ''))
+    throw toolErrors.signInWall(bareUrl(url));
 }
 
 /** Waits for the content, and for whatever else the caller asked. False means that more may have been on its way. */
-async function prepare(visit: Visit, { waitFor, delayMs, scroll, timeoutMs }: LoadOptions, deadline: number): Promise<boolean> {
+async function prepare(
+  visit: Visit,
+  { waitFor, delayMs, scroll, timeoutMs }: LoadOptions,
+  deadline: number,
+): Promise<boolean> {
   if (waitFor) {
-    const isThere = async () => (await anyFrameShows(visit, 'showsSelector', waitFor)) || anyFrameShows(visit, 'showsText', waitFor);
+    const isThere = async () =>
+      (await anyFrameShows(visit, 'showsSelector', waitFor)) || anyFrameShows(visit, 'showsText', waitFor);
     await waitUntil(visit, JSON.stringify(waitFor), Math.round(deadline - Date.now()), isThere);
   }
   const isReady = await settle(visit, AFTER_LOAD, 0, deadline);

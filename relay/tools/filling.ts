@@ -10,7 +10,13 @@ import { typeInto } from './typing.ts';
 export type Value = string | number | boolean | string[];
 
 /** The result is a note for the agent, or empty. */
-type Filler = (visit: Visit, target: Target, field: FieldInfo, value: Value, append: boolean) => Promise<string | Obstacle>;
+type Filler = (
+  visit: Visit,
+  target: Target,
+  field: FieldInfo,
+  value: Value,
+  append: boolean,
+) => Promise<string | Obstacle>;
 
 const WORDS_FOR_ON = /^(true|on|yes|checked|1)$/i;
 const WORDS_FOR_OFF = /^(false|off|no|unchecked|0|)$/i;
@@ -26,7 +32,12 @@ const type: Filler = (visit, target, field, value, append) =>
     ? refuse(visit, target, 'takes text')
     : typeInto(visit, target, field, String(value), append);
 
-async function setChecked(visit: Visit, target: Target, isChecked: boolean, wanted: boolean): Promise<string | Obstacle> {
+async function setChecked(
+  visit: Visit,
+  target: Target,
+  isChecked: boolean,
+  wanted: boolean,
+): Promise<string | Obstacle> {
   if (isChecked === wanted) return '';
   const obstacle = await click(visit, target);
   if (obstacle) return obstacle;
@@ -62,7 +73,10 @@ const pickFromMenu: Filler = async (visit, target, _, value) => {
     for (const deadline = Date.now() + TARGET_WAIT_MS; ; ) {
       await target.document.call('nextFrame');
       const option = await target.document.call('optionOf', target.id, wanted);
-      const missed = 'id' in option ? await click(visit, { ...target, id: option.id, point: undefined }) : new Obstacle(target, option.obstacle);
+      const missed =
+        'id' in option
+          ? await click(visit, { ...target, id: option.id, point: undefined })
+          : new Obstacle(target, option.obstacle);
       if (!missed) return;
       if (Date.now() > deadline) throw missed.toError(visit);
     }
@@ -94,7 +108,12 @@ const FILLERS: Record<FieldKind, Filler> = {
 };
 
 /** Gives a field of any kind its value. */
-export function fill(visit: Visit, name: string, value: Value, append = false): Promise<{ target: Target; field: FieldInfo; note: string }> {
+export function fill(
+  visit: Visit,
+  name: string,
+  value: Value,
+  append = false,
+): Promise<{ target: Target; field: FieldInfo; note: string }> {
   return withTarget(visit, name, 'fill', async (found) => {
     const field = await found.document.call('fieldInfo', found.id);
     const target = { ...found, id: field.id };

@@ -113,7 +113,8 @@ export function chordEvents(chord: string, isMac: boolean, field = 'keys'): KeyE
 export function modifiersOf(chord: string | undefined, isMac: boolean): number {
   if (!chord) return 0;
   const keys = chord.split('+').map((spelling) => keyNamed(spelling.trim(), 0, isMac, 'hold').key);
-  if (keys.some((key) => !(key in BITS_BY_MODIFIER))) throw toolErrors.badField('hold', 'name Shift, Control, Alt, Meta or Mod');
+  if (keys.some((key) => !(key in BITS_BY_MODIFIER)))
+    throw toolErrors.badField('hold', 'name Shift, Control, Alt, Meta or Mod');
   return keys.reduce((bits, key) => bits | (BITS_BY_MODIFIER[key] ?? 0), 0);
 }
 

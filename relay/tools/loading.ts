@@ -24,7 +24,8 @@ export async function open(visit: Visit, url: string, onDownload?: (download: Do
   tab.on('download', hear);
   try {
     const { errorText, loaderId } = await page.session.navigate(tab.root, { url }, { via: call.tool, signal });
-    if (errorText === 'net::ERR_ABORTED' && tab.downloads.isBusy) await tab.until(() => download !== undefined, DOWNLOAD_START_MS, signal);
+    if (errorText === 'net::ERR_ABORTED' && tab.downloads.isBusy)
+      await tab.until(() => download !== undefined, DOWNLOAD_START_MS, signal);
     if (download) return { download };
     if (errorText && errorText !== EMPTY_ERROR) throw browserErrors.navigationFailed(bareUrl(url), errorText);
     if (loaderId) await tab.until(() => main.loaderId === loaderId || !main.heading, LIMITS.commandMs, signal);
@@ -35,19 +36,31 @@ export async function open(visit: Visit, url: string, onDownload?: (download: Do
 }
 
 /** Looks once a frame until the condition holds. Gone documents count as not yet. */
-export async function waitUntil(visit: Visit, what: string, timeoutMs: number, holds: () => Promise<boolean>): Promise<void> {
+export async function waitUntil(
+  visit: Visit,
+  what: string,
+  timeoutMs: number,
+  holds: () => Promise<boolean>,
+): Promise<void> {
   const deadline = Date.now() + timeoutMs;
   for (;;) {
     await visit.check('read');
     const lookedAt = Date.now();
     if (await holds().catch(ifGone)) return;
     if (lookedAt >= deadline) throw toolErrors.timedOut(what, timeoutMs);
-    await visit.main().then((main) => main.call('nextFrame')).catch(ifGone);
+    await visit
+      .main()
+      .then((main) => main.call('nextFrame'))
+      .catch(ifGone);
     await breathe(lookedAt);
   }
 }
 
-export async function anyFrameShows(visit: Visit, question: 'showsText' | 'showsSelector', wanted: string): Promise<boolean> {
+export async function anyFrameShows(
+  visit: Visit,
+  question: 'showsText' | 'showsSelector',
+  wanted: string,
+): Promise<boolean> {
   const answers = await visit.page.ask(await visit.documents(), (document) => document.call(question, wanted));
   return answers.some(({ answer }) => answer);
 }

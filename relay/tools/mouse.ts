@@ -1,7 +1,9 @@
-import type { Point } from '../page/tools/aim.ts';
+import type { Intent, Point } from '../page/tools/aim.ts';
 import type { CdpParams } from '../protocol/cdp.ts';
+import { LIMITS } from '../protocol/limits.ts';
 import type { Visit } from './call.ts';
 import { ifGone, type PageDocument } from './document.ts';
+import { isNavigating } from './settle.ts';
 import { Obstacle, onceOnly, type Target } from './targets.ts';
 
 type MouseEvent = CdpParams<'Input.dispatchMouseEvent'>;
@@ -29,11 +31,13 @@ async function send(visit: Visit, target: Target, events: MouseEvent[]): Promise
 /** Carries a point out through the frames around it, to the tab's viewport. */
 export async function toViewport(document: PageDocument, point: Point): Promise<Point> {
   const { parent } = document;
-  return parent ? toViewport(parent, await parent.call('throughFrame', await parent.ownerOf(document.frame), point)) : point;
+  return parent
+    ? toViewport(parent, await parent.call('throughFrame', await parent.ownerOf(document.frame), point))
+    : point;
 }
 
 /** Scrolls a target into view, and finds a point of the viewport at which nothing covers it. */
-export async function aim(target: Target, intent: 'press' | 'point' | 'type'): Promise<Point | Obstacle> {
+export async function aim(target: Target, intent: Intent): Promise<Point | Obstacle> {
   if (target.point) return target.point;
   let { document } = target;
   let result = await document.call('aim', target.id, intent);
@@ -54,40 +58,45 @@ function pressEvents(point: Point, { how, modifiers }: Click): MouseEvent[] {
 }
 
 /** Chrome routes input between processes by the last frame that it drew, which a scroll has put out of date. */
-async function reachesFrame(visit: Visit, target: Target, move: MouseEvent): Promise<boolean> {
-  if (target.document.frame.session === visit.tab.root) return true;
+async function approach(visit: Visit, target: Target, intent: Intent): Promise<Point | Obstacle> {
+  const first = await aim(target, intent);
+  if (first instanceof Obstacle || target.document.frame.session === visit.tab.root) return first;
   await (await visit.main()).call('nextFrame');
-  await send(visit, target, [move]);
-  return target.document.call('isHovered', target.id);
+  const point = await aim(target, intent);
+  if (point instanceof Obstacle) return point;
+  await send(visit, target, [{ type: 'mouseMoved', ...point }]);
+  if (await target.document.call('isHovered', target.id)) return point;
+  await target.document.call('endWatch');
+  return new Obstacle(target, 'is in a frame that the pointer does not reach');
 }
 
 export async function click(visit: Visit, target: Target, options: Click = {}): Promise<Obstacle | undefined> {
-  const point = await aim(target, options.how === 'hover' ? 'point' : 'press');
+  const point = await approach(visit, target, options.how === 'hover' ? 'point' : 'press');
   if (point instanceof Obstacle) return point;
   const move: MouseEvent = { type: 'mouseMoved', ...point, modifiers: options.modifiers };
-  if (!(await reachesFrame(visit, target, move))) return new Obstacle(target, 'is in a frame that the pointer does not reach');
   await send(visit, target, options.how === 'hover' ? [move] : [move, ...pressEvents(point, options)]);
   return (await hasMissed(visit, target)) ? new Obstacle(target, 'keeps moving from under the pointer') : undefined;
 }
 
 async function hasMissed({ tab }: Visit, { document }: Target): Promise<boolean> {
-  // Once a navigation has begun, Chrome holds the question back. The press has evidently arrived then.
-  const hasLeft = () => tab.isWithheld || tab.frames.all().some(({ heading, loading }) => heading && loading);
-  if (tab.gone || tab.isWithheld) return false;
+  // Once its frame has begun to navigate, Chrome holds the question back. The press has evidently arrived then.
+  const hasLeft = () =>
+    tab.gone !== undefined || tab.isWithheld || isNavigating(document.frame) || isNavigating(tab.frames.main);
+  if (hasLeft()) return false;
   const waiting = new AbortController();
-  const left = hasLeft() ? [] : [tab.until(hasLeft, 30_000, waiting.signal).then(() => false)];
-  const asked = document.call('endWatch').catch((error) => (tab.gone || tab.isWithheld ? false : ifGone(error)));
-  if (tab.frames.main.heading && tab.frames.main.loading) left.push(Promise.resolve(false));
-  return (await Promise.race([asked, ...left]).finally(() => waiting.abort())) === true;
+  const left = tab.until(hasLeft, LIMITS.commandMs, waiting.signal).then(() => false);
+  const answer = document.call('endWatch').catch((error) => (hasLeft() ? false : ifGone(error)));
+  return (await Promise.race([answer, left]).finally(() => waiting.abort())) === true;
 }
 
 /** `destination` is asked once the button is down, since reaching the source may have scrolled it away. */
-export async function drag(visit: Visit, source: Target, destination: (from: Point) => Promise<Point>): Promise<Obstacle | undefined> {
-  const from = await aim(source, 'point');
+export async function drag(
+  visit: Visit,
+  source: Target,
+  destination: (from: Point) => Promise<Point>,
+): Promise<Obstacle | undefined> {
+  const from = await approach(visit, source, 'point');
   if (from instanceof Obstacle) return from;
-  if (!(await reachesFrame(visit, source, { type: 'mouseMoved', ...from }))) {
-    return new Obstacle(source, 'is in a frame that the pointer does not reach');
-  }
   const { root } = visit.tab;
   visit.page.dragged = undefined;
   // Otherwise a page's own drag and drop would start the desktop's, which takes the person's pointer.
@@ -114,7 +123,10 @@ async function carry(visit: Visit, source: Target, from: Point, destination: (fr
   await moveTo({ x: from.x + DRAG_START_PIXELS, y: from.y });
   const to = await destination(from);
   for (let step = 1; step <= DRAG_STEPS && !page.dragged; step++) {
-    await moveTo({ x: from.x + ((to.x - from.x) * step) / DRAG_STEPS, y: from.y + ((to.y - from.y) * step) / DRAG_STEPS });
+    await moveTo({
+      x: from.x + ((to.x - from.x) * step) / DRAG_STEPS,
+      y: from.y + ((to.y - from.y) * step) / DRAG_STEPS,
+    });
   }
   if (page.dragged) {
     const data = { ...page.dragged, files: undefined };

@@ -22,7 +22,11 @@ export interface View {
 }
 
 /** Puts each frame's lines where its parent has marked the place. `more` counts lines that no document sent. */
-function weave(excerpts: Map<PageDocument, Excerpt>, document: PageDocument, depth = 0): { lines: Line[]; more: number } {
+function weave(
+  excerpts: Map<PageDocument, Excerpt>,
+  document: PageDocument,
+  depth = 0,
+): { lines: Line[]; more: number } {
   const own = excerpts.get(document) ?? { lines: [], more: 0 };
   excerpts.delete(document);
   const indent = '  '.repeat(depth);
@@ -63,7 +67,9 @@ export async function heading({ page, tab }: Visit, main: PageDocument): Promise
 
 export function hiddenFramesNote({ tab }: Visit): string[] {
   const hosts = tab.frames.hiddenHosts();
-  return hosts.length > 0 ? [`Frames from ${hosts.slice(0, 10).join(', ')} are hidden until the person allows that host.`] : [];
+  return hosts.length > 0
+    ? [`Frames from ${hosts.slice(0, 10).join(', ')} are hidden until the person allows that host.`]
+    : [];
 }
 
 export interface OutlineOptions {
@@ -105,6 +111,10 @@ export async function changes(visit: Visit): Promise<View> {
     const left = woven.reduce((sum, { more }) => sum + more, all.length - shown.length);
     return shown.length > 0 ? [title, ...shown, ...(left > 0 ? [`(${left} more lines)`] : [])] : [];
   };
-  const lines = [...moved, ...section('New or changed:', ({ added }) => added), ...section('Gone:', ({ removed }) => removed)];
+  const lines = [
+    ...moved,
+    ...section('New or changed:', ({ added }) => added),
+    ...section('Gone:', ({ removed }) => removed),
+  ];
   return { lines, notes: lines.length > 0 ? [] : ['Nothing visible changed.'] };
 }

@@ -104,9 +104,12 @@ export class Page {
 
   #hear(event: CdpEvent, source: CdpSession): void {
     const { method } = event;
-    const params = () => event.params as { disposition?: string; frame?: { parentId?: string }; data?: Protocol.Input.DragData };
-    if (method === 'Page.frameRequestedNavigation' && params().disposition === 'currentTab') this.navigationAskedAt = Date.now();
-    else if (method === 'Page.frameStartedNavigating' || method === 'Page.navigatedWithinDocument') this.navigationAskedAt = 0;
+    const params = () =>
+      event.params as { disposition?: string; frame?: { parentId?: string }; data?: Protocol.Input.DragData };
+    if (method === 'Page.frameRequestedNavigation' && params().disposition === 'currentTab')
+      this.navigationAskedAt = Date.now();
+    else if (method === 'Page.frameStartedNavigating' || method === 'Page.navigatedWithinDocument')
+      this.navigationAskedAt = 0;
     else if (method === 'Page.frameNavigated' && !params().frame?.parentId) this.requests.endAll();
     else if (method === 'Input.dragIntercepted') this.dragged = params().data;
     else this.requests.hear(event, source);
@@ -117,7 +120,8 @@ export class Page {
     const { root, debuggee, seal } = this.tab;
     if (seal || !debuggee.isReady) return;
     for (const session of root.tree()) {
-      if (session.isWorker || !session.visible || this.#generationsBySession.get(session) === debuggee.generation) continue;
+      if (session.isWorker || !session.visible || this.#generationsBySession.get(session) === debuggee.generation)
+        continue;
       this.#generationsBySession.set(session, debuggee.generation);
       void session.post('Page.addScriptToEvaluateOnNewDocument', { source: timersSource, runImmediately: true });
     }

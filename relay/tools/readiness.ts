@@ -40,7 +40,13 @@ export const AFTER_LOAD: Patience = {
   idle: 600,
 };
 /** The agent can look again or wait, so a page in its own tab gets less time than a fetched one. */
-export const AFTER_NAVIGATION: Patience = { ...AFTER_LOAD, timer: 500, sparseTimer: 1000, growth: 2000, unfinished: 8000 };
+export const AFTER_NAVIGATION: Patience = {
+  ...AFTER_LOAD,
+  timer: 500,
+  sparseTimer: 1000,
+  growth: 2000,
+  unfinished: 8000,
+};
 export const AFTER_ACTION: Patience = {
   timer: 350,
   sparseTimer: 350,
@@ -91,8 +97,9 @@ export class Readiness {
       return hasStalled;
     }
     const isWorking =
-      timers.some((timer) => this.#awaitsTimer(timer, activity.isSparse ? patience.sparseTimer : patience.timer, now)) ||
-      requests.some((request) => this.#awaitsRequest(request, now));
+      timers.some((timer) =>
+        this.#awaitsTimer(timer, activity.isSparse ? patience.sparseTimer : patience.timer, now),
+      ) || requests.some((request) => this.#awaitsRequest(request, now));
     if (isWorking || isFirstLook) this.#workedAt = now;
     if (isWorking && waited < patience.growth) return false;
     if (!activity.looksUnfinished) return true;

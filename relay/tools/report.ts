@@ -5,7 +5,7 @@ import { changes, type View } from './outline.ts';
 import { fenced, lines } from './output.ts';
 import { Page } from './page.ts';
 import { AFTER_ACTION, AFTER_NAVIGATION, type Patience } from './readiness.ts';
-import { settle, steadily } from './settle.ts';
+import { isNavigating, settle, steadily } from './settle.ts';
 import { checkCancelled } from './waiting.ts';
 
 const SETTLE_MS = 20_000;
@@ -20,8 +20,7 @@ export function present(visit: Visit, view: View): string {
 export function lookAfter(visit: Visit, patience: Patience, since: number, look = changes): Promise<string> {
   const run = async () => {
     const isSettled = await settle(visit, patience, since, Date.now() + SETTLE_MS);
-    const { main } = visit.tab.frames;
-    const isAway = !isSettled && main.heading !== undefined && main.loading;
+    const isAway = !isSettled && isNavigating(visit.tab.frames.main);
     const view = visit.call.isBrief || isAway ? { lines: [], notes: [] } : await steadily(visit, () => look(visit));
     if (!isSettled) view.notes.push('The page is still loading: use wait_for.');
     return present(visit, view);
@@ -54,7 +53,8 @@ async function aftermath(visit: Visit, since: number, known: Set<Tab>): Promise<
   const other = new Visit(call, Page.of(page.session, next));
   call.workspace.select(call.lane, other.page);
   other.page.answerDialog();
-  if (tab.gone) return lines(`That closed the popup. Back in tab ${next.id}.`, await lookAfter(other, AFTER_ACTION, since));
+  if (tab.gone)
+    return lines(`That closed the popup. Back in tab ${next.id}.`, await lookAfter(other, AFTER_ACTION, since));
   const opened = `That opened tab ${next.id}, which is now your current tab.`;
   try {
     return lines(own, opened, await lookAfter(other, AFTER_NAVIGATION, 0));
@@ -66,7 +66,9 @@ async function aftermath(visit: Visit, since: number, known: Set<Tab>): Promise<
 
 function whyUnseen(error: unknown): string {
   if (!(error instanceof RelayError)) throw error;
-  const reason = error.message.replace(/ The action was not performed\.|; not performed/, '').replace('then retry', 'then read_page');
+  const reason = error.message
+    .replace(/ The action was not performed\.|; not performed/, '')
+    .replace('then retry', 'then read_page');
   return `The action ran, so do not repeat it. The page after it cannot be shown yet. ${reason}`;
 }
 

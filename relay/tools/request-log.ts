@@ -35,12 +35,17 @@ export class RequestLog {
 
   /** Those that could bring content and had not ended by `time`. */
   openAt(time: number): OpenRequest[] {
-    return this.all().filter(({ type, endedAt }) => CONTENT_TYPES.has(type) && (endedAt === undefined || endedAt >= time));
+    return this.all().filter(
+      ({ type, endedAt }) => CONTENT_TYPES.has(type) && (endedAt === undefined || endedAt >= time),
+    );
   }
 
   hear(event: CdpEvent, session: CdpSession): void {
-    if (event.is('Network.requestWillBeSent')) return this.#add(event.params, session);
-    const heard: CdpEvent = event;
+    if (event.is('Network.requestWillBeSent')) this.#add(event.params, session);
+    else this.#update(event);
+  }
+
+  #update(heard: CdpEvent): void {
     const isEnd = heard.method === 'Network.loadingFinished' || heard.method === 'Network.loadingFailed';
     if (!isEnd && heard.method !== 'Network.responseReceived' && heard.method !== 'Network.dataReceived') return;
     const { requestId, response, errorText } = heard.params as Partial<

@@ -33,13 +33,23 @@ async function evaluate(visit: Visit, script: string): Promise<string | undefine
     await visit.check('act');
     const uniqueContextId = frames.main.context()?.uniqueId;
     if (!uniqueContextId) throw toolErrors.pageChanged();
-    const request = { expression, uniqueContextId, objectGroup, replMode: true, awaitPromise: true, timeout: SCRIPT_TIMEOUT_MS };
+    const request = {
+      expression,
+      uniqueContextId,
+      objectGroup,
+      replMode: true,
+      awaitPromise: true,
+      timeout: SCRIPT_TIMEOUT_MS,
+    };
     return root.send('Runtime.evaluate', request);
   };
   try {
     let { result, exceptionDetails } = await run(script);
     // Without a stack it failed to compile, so nothing has run.
-    if (!exceptionDetails?.stackTrace && exceptionDetails?.exception?.description === 'SyntaxError: Illegal return statement') {
+    if (
+      !exceptionDetails?.stackTrace &&
+      exceptionDetails?.exception?.description === 'SyntaxError: Illegal return statement'
+    ) {
       ({ result, exceptionDetails } = await run(`(async () => {${script}\n})()`));
     }
     if (exceptionDetails) throw failure(visit, exceptionDetails);

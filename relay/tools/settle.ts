@@ -10,7 +10,7 @@ import { within } from './waiting.ts';
 const NAVIGATION_START_MS = 300;
 const MAX_TRIES = 5;
 
-const isNavigating = (frame: Frame) => frame.heading !== undefined && frame.loading;
+export const isNavigating = (frame: Frame) => frame.heading !== undefined && frame.loading;
 
 /** A frame that is loading is waited for like a request. */
 function asRequest(frame: Frame): OpenRequest {
@@ -35,7 +35,11 @@ async function probe({ page, tab, signal }: Visit): Promise<{ activity: Activity
     activity.timers.push(...answer.timers);
   }
   for (const frame of tab.frames.all()) {
-    if (frame !== main && (isComing(frame) || (frame.visible && frame.committedAt > performance.now() - (Date.now() - startedAt)))) loading.add(frame);
+    if (
+      frame !== main &&
+      (isComing(frame) || (frame.visible && frame.committedAt > performance.now() - (Date.now() - startedAt)))
+    )
+      loading.add(frame);
   }
   return { activity, requests: [...page.requests.openAt(startedAt), ...[...loading].map(asRequest)] };
 }
@@ -52,7 +56,10 @@ export async function settle(visit: Visit, patience: Patience, since: number, de
   while (Date.now() < deadline) {
     if (isNavigating(main)) await tab.until(() => !isNavigating(main), deadline - Date.now(), signal);
     await visit.check('read');
-    if (main.loaderId !== loaderId || (patience === AFTER_ACTION && main.committedAt > performance.now() - (Date.now() - since))) {
+    if (
+      main.loaderId !== loaderId ||
+      (patience === AFTER_ACTION && main.committedAt > performance.now() - (Date.now() - since))
+    ) {
       if (patience === AFTER_ACTION) patience = AFTER_NAVIGATION;
       readiness = new Readiness(patience, 0);
       loaderId = main.loaderId;
@@ -60,7 +67,12 @@ export async function settle(visit: Visit, patience: Patience, since: number, de
     const lookedAt = Date.now();
     const seen = await within(deadline - lookedAt, probe(visit).catch(ifGone));
     const isLeaving = isNavigating(main) || Date.now() - page.navigationAskedAt < NAVIGATION_START_MS;
-    if (seen && !isLeaving && main.loaderId === loaderId && readiness.isReady(seen.activity, seen.requests, Date.now())) {
+    if (
+      seen &&
+      !isLeaving &&
+      main.loaderId === loaderId &&
+      readiness.isReady(seen.activity, seen.requests, Date.now())
+    ) {
       return !seen.activity.looksUnfinished || patience === AFTER_ACTION;
     }
     await breathe(lookedAt);

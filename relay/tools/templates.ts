@@ -22,7 +22,11 @@ export class Templates {
   get(name: string): Fields {
     const { templates } = this.#file.value;
     const template = templates.find((each) => each.name === name);
-    if (!template) throw toolErrors.noTemplate(name, templates.slice(0, 50).map((each) => each.name));
+    if (!template)
+      throw toolErrors.noTemplate(
+        name,
+        templates.slice(0, 50).map((each) => each.name),
+      );
     return template.fields;
   }
 

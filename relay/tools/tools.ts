@@ -54,8 +54,12 @@ export class Tools {
       if (!this.agents.guard.settings.value.allowExec) throw toolErrors.execOff();
       const { url, script, ...options } = parse(execInput, body);
       const call = this.#callOf('run_javascript', origin, false);
-      const { value, ...loaded } = await this.#fetcher.load(call, toUrl(url), options, { name: 'script', script }, (visit) =>
-        runScript(visit, script),
+      const { value, ...loaded } = await this.#fetcher.load(
+        call,
+        toUrl(url),
+        options,
+        { name: 'script', script },
+        (visit) => runScript(visit, script),
       );
       return { told: { ...loaded, result: value ?? null }, kept: {} };
     });
@@ -88,14 +92,17 @@ export class Tools {
   #workspaceOf(caller: Caller): Workspace {
     let workspace = this.#workspacesByAgent.get(caller.agent.id);
     if (!workspace) {
-      for (const id of this.#workspacesByAgent.keys()) if (this.agents.sessions(id).length === 0) this.#workspacesByAgent.delete(id);
+      for (const id of this.#workspacesByAgent.keys())
+        if (this.agents.sessions(id).length === 0) this.#workspacesByAgent.delete(id);
       workspace = new Workspace(this.agents, caller);
       this.#workspacesByAgent.set(caller.agent.id, workspace);
     }
     return workspace;
   }
 
-  async #redacting<Told extends object, Kept extends object>(run: () => Promise<{ told: Told; kept: Kept }>): Promise<Told & Kept> {
+  async #redacting<Told extends object, Kept extends object>(
+    run: () => Promise<{ told: Told; kept: Kept }>,
+  ): Promise<Told & Kept> {
     const { redactor } = this.agents.guard;
     try {
       const { told, kept } = await run();

@@ -84,7 +84,13 @@ async function enter(visit: Visit, target: Target, field: FieldInfo, text: strin
 }
 
 /** Types into a text field or editor and checks that it holds the text. The result is a note for the agent, or empty. */
-export async function typeInto(visit: Visit, target: Target, field: FieldInfo, text: string, append = false): Promise<string | Obstacle> {
+export async function typeInto(
+  visit: Visit,
+  target: Target,
+  field: FieldInfo,
+  text: string,
+  append = false,
+): Promise<string | Obstacle> {
   const obstacle = await focus(visit, target, append ? 'end' : 'all', field.isStandIn);
   return obstacle ?? onceOnly(enter(visit, target, field, text, append));
 }

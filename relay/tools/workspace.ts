@@ -26,7 +26,9 @@ export class Workspace {
 
   /** Those that a lane has opened through the tools. */
   tabsOfLane(caller: Caller, lane: string) {
-    return this.tabs(caller).filter(({ session, tab }) => session.key === 'tools' && (this.#lanesByTab.get(tab) ?? '') === lane);
+    return this.tabs(caller).filter(
+      ({ session, tab }) => session.key === 'tools' && (this.#lanesByTab.get(tab) ?? '') === lane,
+    );
   }
 
   page(caller: Caller, id: TabId): Page {
@@ -47,7 +49,9 @@ export class Workspace {
 
   /** For a lane without a tab: the only one that no lane has, from before a restart or from a DevTools client. */
   unclaimed(caller: Caller, toolsOnly: boolean): Page | undefined {
-    const free = this.tabs(caller).filter(({ session, tab }) => !this.#lanesByTab.has(tab) && (!toolsOnly || session.key === 'tools'));
+    const free = this.tabs(caller).filter(
+      ({ session, tab }) => !this.#lanesByTab.has(tab) && (!toolsOnly || session.key === 'tools'),
+    );
     const [only, ...others] = free;
     return only && others.length === 0 ? Page.of(only.session, only.tab) : undefined;
   }

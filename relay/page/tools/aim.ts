@@ -1,5 +1,6 @@
-import { isDisabled } from './controls.ts';
+import { isDisabled, quote } from './controls.ts';
 import { Names } from './names.ts';
+import { scrollerFor } from './scrolling.ts';
 import { closest, contains, isVisible, parentOf } from './tree.ts';
 
 export interface Point {
@@ -62,13 +63,20 @@ export function aim(element: Element, intent: Intent): Aim {
   // Fields are often drawn with a placeholder or a picture of their value on top.
   const trim = intent === 'type' ? [parentOf(face), face.parentElement?.parentElement] : [];
   const isOpen = (hit: Element | null) =>
-    reaches(hit, element) || trim.some((box) => box && box.clientHeight < MAX_TRIM_HEIGHT && box !== document.body && box !== document.documentElement && contains(box, hit));
+    reaches(hit, element) ||
+    trim.some(
+      (box) =>
+        box &&
+        box.clientHeight < MAX_TRIM_HEIGHT &&
+        box !== document.body &&
+        box !== document.documentElement &&
+        contains(box, hit),
+    );
   const freeSpot = () => faces.flatMap(spotsOf).find((spot) => isOpen(elementAt(spot)));
-  // A frame can be out of sight in its parent while the element is in sight in the frame.
-  const spot = window === top ? freeSpot() : undefined;
+  const spot = freeSpot();
   if (spot) return spot;
-  for (const block of window === top ? ALIGNMENTS : (['nearest', ...ALIGNMENTS] as const)) {
-    face.scrollIntoView({ block, inline: block === 'nearest' ? block : 'center', behavior: 'instant' });
+  for (const block of ALIGNMENTS) {
+    face.scrollIntoView({ block, inline: 'center', behavior: 'instant' });
     const spot = freeSpot();
     if (spot) return spot;
   }
@@ -89,12 +97,19 @@ export function throughFrame(owner: Element, point: Point): Point {
 }
 
 export function aimThroughFrame(owner: Element, inner: Point): Aim {
-  const point = throughFrame(owner, inner);
-  const hit = elementAt(point);
-  if (hit === owner) return point;
-  return {
-    obstacle: hit ? `is covered by ${new Names().describe(hit).replace(/^\[\S+ /, '[')}` : 'is outside the viewport',
-  };
+  const scrolls = [
+    () => undefined,
+    () => owner.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' }),
+    // The frame may be taller than the viewport.
+    () =>
+      scrollerFor(owner, false).scrollBy({ top: throughFrame(owner, inner).y - innerHeight / 2, behavior: 'instant' }),
+  ];
+  for (const scroll of scrolls) {
+    scroll();
+    if (elementAt(throughFrame(owner, inner)) === owner) return throughFrame(owner, inner);
+  }
+  const cover = elementAt(throughFrame(owner, inner));
+  return { obstacle: cover ? `is covered by ${quote(new Names().of(cover))}` : 'is outside the viewport' };
 }
 
 const PRESS_EVENTS = [

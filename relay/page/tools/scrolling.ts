@@ -22,7 +22,7 @@ function scrolls(element: Element, sideways: boolean): boolean {
 }
 
 /** Apps often keep the page still and scroll a pane, so the largest pane stands in for a page that cannot move. */
-function scrollerFor(start: Element | undefined, sideways: boolean): Element {
+export function scrollerFor(start: Element | undefined, sideways: boolean): Element {
   const page = document.scrollingElement ?? document.documentElement;
   if (start) return closest(start, (element) => scrolls(element, sideways)) ?? page;
   if (room(page, sideways) > 1) return page;

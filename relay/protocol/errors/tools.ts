@@ -16,7 +16,8 @@ export const toolErrors = {
       `${field}: there is no key ${quote(key)}. Use a character or a name such as Enter, Tab, ArrowDown or Mod+A. For text, use type.`,
     ),
   badJson: () => new RelayError('BAD_REQUEST', 'The body is not a JSON object. Send one like {"url":"example.com"}.'),
-  notSetUp: (name: string) => new RelayError('UNAVAILABLE', `${name} is not part of this build. Ask the person instead.`),
+  notSetUp: (name: string) =>
+    new RelayError('UNAVAILABLE', `${name} is not part of this build. Ask the person instead.`),
 
   noTab: () => new RelayError('TAB_GONE', 'You have no open tab. Open one with navigate.'),
   unknownTab: (id: number) => new RelayError('TAB_GONE', `You have no tab ${id}. See yours with tabs.`),
@@ -28,9 +29,15 @@ export const toolErrors = {
     new RelayError('INTERRUPTED', 'The page changed during the action, which may have run. Look with read_page.'),
 
   staleRef: (ref: string) =>
-    new RelayError('STALE_REF', `${ref} is no longer on the page. ${NOT_PERFORMED} Use its label, or read_page for new refs.`),
+    new RelayError(
+      'STALE_REF',
+      `${ref} is no longer on the page. ${NOT_PERFORMED} Use its label, or read_page for new refs.`,
+    ),
   refOfOtherTab: (ref: string, tabId: number) =>
-    new RelayError('STALE_REF', `${ref} is in tab ${tabId}. ${NOT_PERFORMED} Pass that tab_id, or select it with tabs.`),
+    new RelayError(
+      'STALE_REF',
+      `${ref} is in tab ${tabId}. ${NOT_PERFORMED} Pass that tab_id, or select it with tabs.`,
+    ),
   noMatch: (target: string, closest: string) =>
     new RelayError(
       'NOT_FOUND',
@@ -45,17 +52,29 @@ export const toolErrors = {
   notActionable: (target: string, obstacle: string) =>
     new RelayError('NOT_ACTIONABLE', `${quote(target)} cannot be used so. ${NOT_PERFORMED} The reason:\n${obstacle}`),
   notKept: (target: string, holds: string) =>
-    new RelayError('NOT_ACTIONABLE', `${quote(target)} did not keep what it was given. Try another value. It holds:\n${holds}`),
+    new RelayError(
+      'NOT_ACTIONABLE',
+      `${quote(target)} did not keep what it was given. Try another value. It holds:\n${holds}`,
+    ),
   noFileChooser: (target: string) =>
-    new RelayError('NOT_ACTIONABLE', `${quote(target)} was clicked but asked for no file. Name the file input or its button.`),
+    new RelayError(
+      'NOT_ACTIONABLE',
+      `${quote(target)} was clicked but asked for no file. Name the file input or its button.`,
+    ),
   noDownload: (what: string, cause = 'Look with read_page.') =>
     new RelayError('NAVIGATION_FAILED', `${quote(what)} was opened but gave no file. ${cause}`),
   badStatus: (url: string, status: number) =>
     new RelayError('NAVIGATION_FAILED', `${url} answered HTTP ${status}, so nothing was saved. Check the address.`),
   signInWall: (url: string) =>
-    new RelayError('SIGN_IN_NEEDED', `${url} asks for a sign-in. Open it with navigate and call sign_in, or ask the person to sign in there.`),
+    new RelayError(
+      'SIGN_IN_NEEDED',
+      `${url} asks for a sign-in. Open it with navigate and call sign_in, or ask the person to sign in there.`,
+    ),
   stillPending: (id: string, isSignIn: boolean) =>
-    new RelayError(isSignIn ? 'SIGN_IN_NEEDED' : 'APPROVAL_PENDING', `Request ${id} has no answer yet. Tell the person, then wait for it again.`),
+    new RelayError(
+      isSignIn ? 'SIGN_IN_NEEDED' : 'APPROVAL_PENDING',
+      `Request ${id} has no answer yet. Tell the person, then wait for it again.`,
+    ),
   notGranted: (id: string, outcome: 'denied' | 'expired') =>
     outcome === 'denied'
       ? new RelayError('DENIED', `Request ${id} was denied. Do not retry; tell the person.`)
@@ -81,7 +100,11 @@ export const toolErrors = {
     ),
   tooManyTemplates: (limit: number, path: string) =>
     new RelayError('TOO_MANY', `There are ${limit} templates. Reuse a name, or remove some from ${path}.`),
-  queueFull: (limit: number) => new RelayError('TOO_MANY', `${limit} pages are waiting to be fetched. Retry when they are done.`),
+  queueFull: (limit: number) =>
+    new RelayError('TOO_MANY', `${limit} pages are waiting to be fetched. Retry when they are done.`),
   execOff: () =>
-    new RelayError('NOT_ALLOWED', '/exec is off. The person can turn it on with chrome-relay config set allowExec true.'),
+    new RelayError(
+      'NOT_ALLOWED',
+      '/exec is off. The person can turn it on with chrome-relay config set allowExec true.',
+    ),
 };

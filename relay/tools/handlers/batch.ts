@@ -13,7 +13,8 @@ const REPORTING = new Set(['navigate', 'click', 'type', 'fill_form', 'press', 's
 
 /** Every step is checked before the first one runs, so that a slip in the last leaves nothing half done. */
 function readSteps({ steps, tab_id }: ToolInput<'batch'>, { lane }: Call): { tool: ToolName; input: object }[] {
-  if (steps.filter(({ tool }) => tool === 'screenshot').length > 1) throw toolErrors.badField('steps', 'a batch takes one screenshot');
+  if (steps.filter(({ tool }) => tool === 'screenshot').length > 1)
+    throw toolErrors.badField('steps', 'a batch takes one screenshot');
   return steps.map(({ tool, ...given }, index) => {
     if (!isToolName(tool)) throw toolErrors.unknownTool(tool, toolNames, `steps.${index}.tool`);
     if (tool === 'batch') throw toolErrors.badField(`steps.${index}.tool`, 'a batch cannot hold a batch');
@@ -34,7 +35,9 @@ function readSteps({ steps, tab_id }: ToolInput<'batch'>, { lane }: Call): { too
 async function changesSoFar(call: Call, tabId: number | undefined): Promise<string> {
   try {
     return await visiting(call, tabId, async (visit) =>
-      visit.tab.isWithheld ? '' : visit.act({ name: 'read', quiet: true }, async () => present(visit, await changes(visit))),
+      visit.tab.isWithheld
+        ? ''
+        : visit.act({ name: 'read', quiet: true }, async () => present(visit, await changes(visit))),
     );
   } catch (error) {
     if (!(error instanceof RelayError)) throw error;
@@ -55,8 +58,12 @@ export const batchHandlers: Handlers<'batch'> = {
       } catch (error) {
         if (!(error instanceof RelayError)) throw error;
         const ran = index === 0 ? 'No step ran before it.' : `These ran before it:\n${told().join('\n')}`;
-        const seen = steps.slice(0, index).some(({ tool }) => REPORTING.has(tool)) && (await changesSoFar(call, input.tab_id));
-        throw toolErrors.stoppedAt(error, lines(`That was step ${index + 1} of ${steps.length}; no later step ran. ${ran}`, seen));
+        const seen =
+          steps.slice(0, index).some(({ tool }) => REPORTING.has(tool)) && (await changesSoFar(call, input.tab_id));
+        throw toolErrors.stoppedAt(
+          error,
+          lines(`That was step ${index + 1} of ${steps.length}; no later step ran. ${ran}`, seen),
+        );
       }
     }
     return {

@@ -12,7 +12,11 @@ import { reading } from './reading.ts';
 /** Over several addresses, so that one call cannot fill the relay's memory. */
 const MAX_TOTAL_CHARACTERS = 24 * 2 ** 20;
 
-function describe({ finalUrl, status, title, elapsedMs, unfinished, hiddenHosts }: Loaded, body: string, note?: string): string {
+function describe(
+  { finalUrl, status, title, elapsedMs, unfinished, hiddenHosts }: Loaded,
+  body: string,
+  note?: string,
+): string {
   return lines(
     `HTTP ${status} in ${elapsedMs} ms`,
     fenced(lines(`${title && `${title} | `}${finalUrl}`, body)),
@@ -39,7 +43,9 @@ async function fetchEach(urls: string[], input: ToolInput<'fetch'>, call: Call) 
     urls.map((url, index) => fetchOne(url, index).catch((error) => ({ url, error: RelayError.from(error).toJSON() }))),
   );
   const share = input.limit && Math.ceil(input.limit / urls.length);
-  const texts = data.map((each) => ('error' in each ? `${each.url}: ${each.error.message}` : describeFetched(each, input.offset, share)));
+  const texts = data.map((each) =>
+    'error' in each ? `${each.url}: ${each.error.message}` : describeFetched(each, input.offset, share),
+  );
   return { text: texts.join('\n\n'), data };
 }
 
@@ -56,14 +62,20 @@ export const fetchingHandlers: Handlers<'fetch' | 'extract'> = {
     const { url, template, tab_id } = input;
     if (url && tab_id !== undefined) throw toolErrors.oneOf('url', 'tab_id');
     const fields = input.fields ?? (template === undefined ? undefined : call.templates.get(template));
-    if (!fields || Object.keys(fields).length === 0) throw toolErrors.badField('fields', 'name at least one field, or a template');
+    if (!fields || Object.keys(fields).length === 0)
+      throw toolErrors.badField('fields', 'name at least one field, or a template');
     const { value, ...loaded } = url
-      ? await call.fetcher.load(call, toUrl(url), input, { name: 'read' }, (visit) => steadily(visit, () => extractFrom(visit, fields)))
+      ? await call.fetcher.load(call, toUrl(url), input, { name: 'read' }, (visit) =>
+          steadily(visit, () => extractFrom(visit, fields)),
+        )
       : { value: await reading(call, input, (visit) => extractFrom(visit, fields)) };
     if (template && input.fields) call.templates.save(template, fields);
     const data = call.agents.guard.redactor.value(value ?? null);
     const json = checkSize(JSON.stringify(data));
     const { part, note } = pageOf(json, input.offset, input.limit);
-    return { text: 'status' in loaded ? describe(loaded, part, note) : lines(fenced(part), note), data: { ...loaded, data } };
+    return {
+      text: 'status' in loaded ? describe(loaded, part, note) : lines(fenced(part), note),
+      data: { ...loaded, data },
+    };
   },
 };

@@ -8,12 +8,12 @@ import { bareUrl } from '../../protocol/rules.ts';
 import { toUrl } from '../addresses.ts';
 import { type Handlers, type Visit, visiting } from '../call.ts';
 import { checkNoWall } from '../fetcher.ts';
-import { AFTER_NAVIGATION } from '../readiness.ts';
-import { settle } from '../settle.ts';
 import { open } from '../loading.ts';
 import { click } from '../mouse.ts';
 import { fenced, lines } from '../output.ts';
+import { AFTER_NAVIGATION } from '../readiness.ts';
 import { perform } from '../report.ts';
+import { settle } from '../settle.ts';
 import { Obstacle, TARGET_WAIT_MS, type Target, withTarget } from '../targets.ts';
 import { checkCancelled } from '../waiting.ts';
 import { clickOn } from './input.ts';
@@ -46,18 +46,36 @@ async function fileInputOf(visit: Visit, target: Target) {
   const input = await document.call('fileInput', target.id);
   if (!input) return chooserOf(visit, target);
   if (input.isDisabled) return new Obstacle(target, 'is disabled');
-  return { session: document.frame.session, node: { objectId: await document.objectOf(input.id) }, takesMany: input.takesMany };
+  return {
+    session: document.frame.session,
+    node: { objectId: await document.objectOf(input.id) },
+    takesMany: input.takesMany,
+  };
 }
 
 /** Where a download goes. It is settled first, so that a path which the person must allow costs no click. */
-async function placeFor(session: AgentSession, path: string | undefined): Promise<Pick<Download, 'folder' | 'fileName'>> {
+async function placeFor(
+  session: AgentSession,
+  path: string | undefined,
+): Promise<Pick<Download, 'folder' | 'fileName'>> {
   const real = await session.downloadFolder(path);
-  const isFolder = !path || path.endsWith('/') || (await stat(real).then((stats) => stats.isDirectory(), () => false));
+  const isFolder =
+    !path ||
+    path.endsWith('/') ||
+    (await stat(real).then(
+      (stats) => stats.isDirectory(),
+      () => false,
+    ));
   return isFolder ? { folder: real, fileName: undefined } : { folder: dirname(real), fileName: basename(real) };
 }
 
 /** Does what starts a download, and waits for the file. */
-async function save(visit: Visit, path: string | undefined, what: string, start: (hasBegun: () => boolean) => Promise<unknown>) {
+async function save(
+  visit: Visit,
+  path: string | undefined,
+  what: string,
+  start: (hasBegun: () => boolean) => Promise<unknown>,
+) {
   const { tab, page, signal } = visit;
   const place = await placeFor(page.session, path);
   let download: Download | undefined;
@@ -125,7 +143,8 @@ export const fileHandlers: Handlers<'upload' | 'download'> = {
         if (hasBegun()) return;
         await checkNoWall(visit, url);
         const { main } = visit.tab.frames;
-        if (main.response && main.response.status >= 400) throw toolErrors.badStatus(bareUrl(url), main.response.status);
+        if (main.response && main.response.status >= 400)
+          throw toolErrors.badStatus(bareUrl(url), main.response.status);
         visit.tab.downloads.takeLink({ url: main.url, name: '' }, main);
       }),
     );

@@ -17,12 +17,12 @@ export function clickOn(visit: Visit, name: string, options?: Click): Promise<un
 
 /** Where a drag ends. Unless the page has scrolled since, that is where the target was found uncovered. */
 async function dropPoint(visit: Visit, name: string): Promise<() => Promise<Point>> {
-  const cornerOf = async ({ document, id }: Target) => toViewport(document, (await document.call('corners', id))[0]);
+  const cornerOf = async ({ document, id }: Target) => toViewport(document, await document.call('origin', id));
   return withTarget(visit, name, 'read', async (target) => {
     const point = await aim(target, 'point');
     if (point instanceof Obstacle) return point;
     if (target.point) return async () => point;
-    const before = await toViewport(target.document, await target.document.call('origin', target.id));
+    const before = await cornerOf(target);
     return async () => {
       const now = await cornerOf(target);
       return { x: point.x + now.x - before.x, y: point.y + now.y - before.y };
@@ -85,12 +85,18 @@ export const inputHandlers: Handlers<'click' | 'type' | 'fill_form' | 'press' | 
     for (const chord of chords) chordEvents(chord, false);
     // Keys that print are typed text, of which the log keeps only the length.
     const named = chords.filter((chord) => chordEvents(chord, false).every(({ text }) => !text || text === '\r'));
-    const deed = { name: 'press', target: [name, ...named].filter(Boolean).join(' '), inputLength: chords.length - named.length };
+    const deed = {
+      name: 'press',
+      target: [name, ...named].filter(Boolean).join(' '),
+      inputLength: chords.length - named.length,
+    };
     return visiting(call, tab_id, (visit) =>
       perform(visit, deed, async () => {
         const main = await visit.main();
         const isMac = await main.call('isMac');
-        const target = name ? await withTarget(visit, name, 'fill', async (found) => (await focus(visit, found, null)) ?? found) : undefined;
+        const target = name
+          ? await withTarget(visit, name, 'fill', async (found) => (await focus(visit, found, null)) ?? found)
+          : undefined;
         for (const [index, chord] of chords.entries()) {
           // What one key opens must be there for the next.
           if (index > 0 && named.includes(chords[index - 1] as string)) await main.call('nextFrame').catch(ifGone);

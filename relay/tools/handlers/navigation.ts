@@ -28,13 +28,22 @@ async function travel(visit: Visit, word: string, steps: number): Promise<string
   // Chrome's own reload would send a form again without asking.
   if (steps === 0 && !entry.url.includes('#')) await open(visit, entry.url);
   else {
-    await page.session.act({ name: 'navigate', via: call.tool, access: 'read', tab, destination: entry.url, signal }, async () => {
-      const { loaderId, url } = main;
-      tab.askedUrl = entry.url;
-      await (steps === 0 ? tab.root.own('Page.reload') : tab.root.own('Page.navigateToHistoryEntry', { entryId: entry.id }));
-      const isSameDocument = steps !== 0 && url === entry.url;
-      await tab.until(() => isSameDocument || main.loaderId !== loaderId || main.url !== url, LIMITS.commandMs, signal);
-    });
+    await page.session.act(
+      { name: 'navigate', via: call.tool, access: 'read', tab, destination: entry.url, signal },
+      async () => {
+        const { loaderId, url } = main;
+        tab.askedUrl = entry.url;
+        await (steps === 0
+          ? tab.root.own('Page.reload')
+          : tab.root.own('Page.navigateToHistoryEntry', { entryId: entry.id }));
+        const isSameDocument = steps !== 0 && url === entry.url;
+        await tab.until(
+          () => isSameDocument || main.loaderId !== loaderId || main.url !== url,
+          LIMITS.commandMs,
+          signal,
+        );
+      },
+    );
   }
   return arrival(visit);
 }
@@ -43,7 +52,10 @@ async function travel(visit: Visit, word: string, steps: number): Promise<string
 function tabToReuse({ tab_id, new_tab, profile }: ToolInput<'navigate'>, { workspace, caller, lane, agents }: Call) {
   if (tab_id !== undefined && new_tab) throw toolErrors.oneOf('tab_id', 'new_tab');
   if (new_tab) return undefined;
-  const page = tab_id === undefined ? (workspace.current(caller, lane) ?? workspace.unclaimed(caller, true)) : workspace.page(caller, tab_id);
+  const page =
+    tab_id === undefined
+      ? (workspace.current(caller, lane) ?? workspace.unclaimed(caller, true))
+      : workspace.page(caller, tab_id);
   const wanted = profile ?? (tab_id === undefined ? caller.profileId : undefined);
   const isElsewhere = wanted !== undefined && agents.profileFor(caller, wanted) !== page?.session.profile;
   if (isElsewhere && tab_id !== undefined) throw toolErrors.badField('profile', `tab ${tab_id} is in another profile`);
@@ -57,7 +69,8 @@ export const navigationHandlers: Handlers<'navigate' | 'tabs'> = {
     const url = toUrl(input.url);
     const reused = tabToReuse(input, call);
     const session = reused?.session ?? call.agents.toolSession(call.caller, input.profile);
-    const page = reused ?? Page.of(session, await session.openTab({ via: call.tool, signal: call.signal, quiet: true }, url));
+    const page =
+      reused ?? Page.of(session, await session.openTab({ via: call.tool, signal: call.signal, quiet: true }, url));
     if (input.tab_id === undefined) call.workspace.select(call.lane, page);
     return Visit.inTurn(call, page, async (visit) => {
       const { download } = await open(visit, url);
@@ -70,7 +83,10 @@ export const navigationHandlers: Handlers<'navigate' | 'tabs'> = {
 
   async tabs({ select, close, close_all }, { workspace, caller, lane, agents, tool: via, signal }) {
     const selected = select === undefined ? undefined : workspace.page(caller, select);
-    const closing = [...(close === undefined ? [] : [workspace.page(caller, close)]), ...(close_all ? workspace.tabsOfLane(caller, lane) : [])];
+    const closing = [
+      ...(close === undefined ? [] : [workspace.page(caller, close)]),
+      ...(close_all ? workspace.tabsOfLane(caller, lane) : []),
+    ];
     agents.guard.checkPaused(caller.agent.id);
     await Promise.all(closing.map(({ session, tab }) => !tab.gone && session.closeTab(tab, { via, signal })));
     if (selected) workspace.select(lane, selected);
@@ -94,8 +110,13 @@ export const navigationHandlers: Handlers<'navigate' | 'tabs'> = {
       ({ id, profile, current, url, title }) =>
         `${id}${current ? ' (current)' : ''} in ${profile}: ${url === null ? '(not yours to see now)' : `${title} | ${url}`}`,
     );
-    const names = profiles.map(({ name, connected, isDefault }) => `${name}${isDefault ? ' (default)' : ''}${connected ? '' : ' (offline)'}`);
-    const text = lines(tabs.length > 0 ? fenced(tabLines.join('\n')) : 'You have no tabs.', `Profiles: ${names.join(', ')}`);
+    const names = profiles.map(
+      ({ name, connected, isDefault }) => `${name}${isDefault ? ' (default)' : ''}${connected ? '' : ' (offline)'}`,
+    );
+    const text = lines(
+      tabs.length > 0 ? fenced(tabLines.join('\n')) : 'You have no tabs.',
+      `Profiles: ${names.join(', ')}`,
+    );
     return { text, data: { tabs, profiles } };
   },
 };

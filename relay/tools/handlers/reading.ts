@@ -29,11 +29,20 @@ export function reading<Result>(
   );
 }
 
-function describeValue({ value, unserializableValue, description, preview, type }: Protocol.Runtime.RemoteObject): string {
-  if (!preview || preview.subtype === 'error') return String(description ?? unserializableValue ?? (type === 'undefined' ? type : value));
+function describeValue({
+  value,
+  unserializableValue,
+  description,
+  preview,
+  type,
+}: Protocol.Runtime.RemoteObject): string {
+  if (!preview || preview.subtype === 'error')
+    return String(description ?? unserializableValue ?? (type === 'undefined' ? type : value));
   const isList = preview.subtype === 'array';
   // Chrome cuts a long value in the middle, and what is left of a secret would not be recognised.
-  const members = preview.properties.map(({ name, value = '' }) => `${isList ? '' : `${name}: `}${value.length >= 100 ? '…' : value}`);
+  const members = preview.properties.map(
+    ({ name, value = '' }) => `${isList ? '' : `${name}: `}${value.length >= 100 ? '…' : value}`,
+  );
   const inside = [...members, ...(preview.overflow ? ['…'] : [])].join(', ');
   return isList ? `[${inside}]` : `{${inside}}`;
 }
@@ -43,10 +52,15 @@ function describeRequest({ number, method, url, type, status, failure, endedAt }
 }
 
 function showLog(visit: Visit, entries: string[], filter: string | undefined, ifEmpty: string): string {
-  const kept = entries.map((entry) => visit.redact(entry)).filter((entry) => !filter || entry.toLowerCase().includes(filter.toLowerCase()));
+  const kept = entries
+    .map((entry) => visit.redact(entry))
+    .filter((entry) => !filter || entry.toLowerCase().includes(filter.toLowerCase()));
   if (kept.length === 0) return filter ? `None of ${entries.length} lines matches.` : ifEmpty;
   const shown = kept.slice(-MAX_LOG_LINES).map((entry) => clip(entry, 500));
-  return lines(fenced(shown.join('\n')), kept.length > shown.length && `${kept.length - shown.length} earlier lines: use filter.`);
+  return lines(
+    fenced(shown.join('\n')),
+    kept.length > shown.length && `${kept.length - shown.length} earlier lines: use filter.`,
+  );
 }
 
 async function responseBody(visit: Visit, id: number): Promise<string> {
@@ -54,13 +68,24 @@ async function responseBody(visit: Visit, id: number): Promise<string> {
   if (!request) throw toolErrors.noRequest(id);
   const { session, requestId } = request;
   const { tab, page, call, signal } = visit;
-  await page.session.admission.check({ name: 'read', via: call.tool, access: 'read', tab, within: tab.network.urlOf(requestId), signal });
+  await page.session.admission.check({
+    name: 'read',
+    via: call.tool,
+    access: 'read',
+    tab,
+    within: tab.network.urlOf(requestId),
+    waits: false,
+    signal,
+  });
   const reply = await session.send('Network.getResponseBody', { requestId }).catch((error) => {
     throw error instanceof ChromeError ? toolErrors.noBody(id) : error;
   });
   if (reply.base64Encoded) throw toolErrors.noBody(id);
   const body = visit.redact(reply.body);
-  return lines(fenced(clip(body, TEXT_LENGTH)), body.length > TEXT_LENGTH && `That is the start of ${body.length} characters.`);
+  return lines(
+    fenced(clip(body, TEXT_LENGTH)),
+    body.length > TEXT_LENGTH && `That is the start of ${body.length} characters.`,
+  );
 }
 
 export const readingHandlers: Handlers<'read_page' | 'find' | 'get_page_text' | 'read_console' | 'read_network'> = {
@@ -85,7 +110,10 @@ export const readingHandlers: Handlers<'read_page' | 'find' | 'get_page_text' | 
     reading(call, input, async (visit, root) => {
       const content = await contentOf(visit, input.mode, root);
       const { part, note } = pageOf(content, input.offset, TEXT_LENGTH);
-      return { text: lines(fenced(part), note, ...hiddenFramesNote(visit)), data: { url: visit.tab.frames.main.url, content } };
+      return {
+        text: lines(fenced(part), note, ...hiddenFramesNote(visit)),
+        data: { url: visit.tab.frames.main.url, content },
+      };
     }),
 
   read_console: (input, call) =>

@@ -21,7 +21,11 @@ export const screenshotHandlers: Handlers<'screenshot'> = {
     return reading(call, { ...input, name: 'screenshot' }, async (visit, element) => {
       const { root } = visit.tab;
       const box = element && (await boxOf(element));
-      const { cssVisualViewport: view, cssContentSize: whole, visualViewport } = await root.send('Page.getLayoutMetrics');
+      const {
+        cssVisualViewport: view,
+        cssContentSize: whole,
+        visualViewport,
+      } = await root.send('Page.getLayoutMetrics');
       const shown = box ?? { x: 0, y: 0, width: view.clientWidth, height: view.clientHeight };
       const area = input.full_page ? whole : { ...shown, x: shown.x + view.pageX, y: shown.y + view.pageY };
       const side = Math.max(area.width, area.height);
@@ -30,7 +34,11 @@ export const screenshotHandlers: Handlers<'screenshot'> = {
       const density = visualViewport.clientWidth / view.clientWidth;
       const scale = Math.min(1, MAX_SIDE / side);
       const isPlain = !box && !input.full_page && Math.abs(density - 1) < 0.01;
-      const isInView = shown.x >= 0 && shown.y >= 0 && shown.x + area.width <= view.clientWidth && shown.y + area.height <= view.clientHeight;
+      const isInView =
+        shown.x >= 0 &&
+        shown.y >= 0 &&
+        shown.x + area.width <= view.clientWidth &&
+        shown.y + area.height <= view.clientHeight;
       const { data } = await root.send('Page.captureScreenshot', {
         format: 'jpeg',
         quality: 80,

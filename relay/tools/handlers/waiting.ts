@@ -31,7 +31,9 @@ async function showsTarget(visit: Visit, name: string): Promise<boolean> {
   const ref = refIn(name);
   if (ref === undefined) return (await matchesOf(visit, name, 'read')).length > 0;
   const element = visit.call.workspace.refs.find(ref);
-  return element?.document.tab === visit.tab && (await element.document.call('isVisible', element.id).catch(ifGone)) === true;
+  return (
+    element?.document.tab === visit.tab && (await element.document.call('isVisible', element.id).catch(ifGone)) === true
+  );
 }
 
 async function isMet(visit: Visit, { text, target, url, gone = false }: ToolInput<'wait_for'>): Promise<boolean> {
@@ -52,7 +54,9 @@ export const waitingHandlers: Handlers<'wait_for'> = {
     // Waiting takes no turn, so another call can bring about what it waits for.
     const visit = new Visit(call, page);
     const what = `${conditions.map((each) => JSON.stringify(each)).join(' and ')}${input.gone ? ' to go' : ''}`;
-    await visit.act({ name: 'wait', target }, () => waitUntil(visit, what, timeout_ms ?? DEFAULT_WAIT_MS, () => isMet(visit, input)));
+    await visit.act({ name: 'wait', target }, () =>
+      waitUntil(visit, what, timeout_ms ?? DEFAULT_WAIT_MS, () => isMet(visit, input)),
+    );
     const changed = await Visit.inTurn(call, page, () => lookAfter(visit, AFTER_ACTION, Date.now()));
     return lines(input.gone ? 'It is gone.' : 'It is there.', changed);
   },

@@ -1,9 +1,12 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Site } from '../../support/site.ts';
 
-export type Page = string | ((request: IncomingMessage, response: ServerResponse) => void);
+export type Page = string | Parameters<Site['route']>[1];
 
-export const html = (body: string, title = 'Fixture') =>
-  `<!doctype html><meta charset="utf-8"><title>${title}</title>${body}`;
+export function serve(site: Site, pages: Record<string, Page>): void {
+  for (const [path, page] of Object.entries(pages)) site.route(path, typeof page === 'string' ? () => page : page);
+}
+
+export const html = (body: string, title = 'Fixture') => `<title>${title}</title>${body}`;
 
 const PROSE = `<p>${'The quarterly figures are reviewed by the finance team, and signed off each month. '.repeat(4)}</p>`;
 const shell = (script: string, inside = '') =>
@@ -34,7 +37,10 @@ function stream(type: string, first: string): Page {
 export function kindsOfPage(otherSite: string): Record<string, { page: Page; expected: string[] }> {
   const load = (path: string) => `fetch('${path}').then((r) => r.text()).then((text) => out.textContent = text)`;
   return {
-    article: { page: html(`<h1>Annual report</h1>${PROSE.repeat(40)}<p>The end.`), expected: ['Annual report', 'The end.'] },
+    article: {
+      page: html(`<h1>Annual report</h1>${PROSE.repeat(40)}<p>The end.`),
+      expected: ['Annual report', 'The end.'],
+    },
     table: { page: table(2000), expected: ['Customer 1', 'c2000@example.com'] },
     api: { page: shell(load('/api/quick')), expected: ['Quick answer'] },
     'slow-api': { page: shell(load('/api/slow')), expected: ['Slow answer'] },
@@ -42,7 +48,10 @@ export function kindsOfPage(otherSite: string): Record<string, { page: Page; exp
       page: shell(`fetch('/api/quick').then(() => fetch('/api/quick?page=2')).then(() => ${load('/api/last')})`),
       expected: ['Last answer'],
     },
-    'lazy-script': { page: html('<div id="out"></div><script type="module">import("/api/chunk.js")</script>'), expected: ['From a chunk'] },
+    'lazy-script': {
+      page: html('<div id="out"></div><script type="module">import("/api/chunk.js")</script>'),
+      expected: ['From a chunk'],
+    },
     timer: { page: shell(`setTimeout(() => out.textContent = 'After a timer', 200)`), expected: ['After a timer'] },
     'long-timer': {
       page: shell(`setTimeout(() => out.textContent = 'After a spinner', 1200)`, 'Loading…'),
@@ -72,7 +81,10 @@ export function kindsOfPage(otherSite: string): Record<string, { page: Page; exp
       page: html(`<h1>Outer text</h1><iframe src="${otherSite}/kinds/api"></iframe>`),
       expected: ['Outer text', 'Quick answer'],
     },
-    json: { page: answer('application/json', '{"city":"서울","open":true}'), expected: ['{"city":"서울","open":true}'] },
+    json: {
+      page: answer('application/json', '{"city":"서울","open":true}'),
+      expected: ['{"city":"서울","open":true}'],
+    },
     plain: { page: answer('text/plain; charset=utf-8', 'One\n  two <b>\n'), expected: ['One\n  two <b>'] },
     'shift-jis': {
       page: answer('text/html; charset=shift_jis', Buffer.from('3c703e93fa967b8cea', 'hex')),

@@ -4,7 +4,10 @@ import { createRoot } from 'react-dom/client';
 function Form() {
   const [state, setState] = useState({ controlled: 'old', day: '', size: 'S' });
   const [plain, rich] = [useRef(), useRef()];
-  const bind = (name) => ({ value: state[name], onChange: ({ target }) => setState({ ...state, [name]: target.value }) });
+  const bind = (name) => ({
+    value: state[name],
+    onChange: ({ target }) => setState({ ...state, [name]: target.value }),
+  });
   document.querySelector('button').onclick = () =>
     window.save({ ...state, plain: plain.current.value, rich: rich.current.textContent });
   const sizes = ['S', 'M'].map((size) => h('option', { key: size }, size));
