@@ -32,8 +32,10 @@ export async function launch(home: Home, pairing: Required<Pairing>, mode: Mode,
     await delay(50);
   }
   await copyExtension(home, extensionDir, pairing);
-  // Chrome keeps session cookies only when it restores a session. With this folder gone, it restores no tab.
-  await rm(join(dataDir, 'Default', 'Sessions'), { recursive: true, force: true });
+  // Chrome keeps session cookies only when it restores a session. With these folders gone, it restores no tab.
+  for (const tabs of ['Sessions', 'Sessions_Encrypted']) {
+    await rm(join(dataDir, 'Default', tabs), { recursive: true, force: true });
+  }
 
   const chrome = new ChromeProcess(executable, [
     `--user-data-dir=${dataDir}`,
