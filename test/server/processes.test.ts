@@ -25,9 +25,12 @@ const tables = Object.entries({ 'lsof and ps': psTable, ...(process.platform ===
 describe.each(tables)('through %s', (_name, table) => {
   async function accept(start: (port: number) => unknown) {
     const server = await listen();
-    start(server.port);
+    const running = start(server.port);
     const [socket] = await once(server, 'connection');
-    onTestFinished(() => void socket.destroy());
+    onTestFinished(async () => {
+      socket.destroy();
+      await running;
+    });
     return { socket, peer: new Peer(table, socket) };
   }
 
@@ -61,7 +64,7 @@ describe.each(tables)('through %s', (_name, table) => {
     const { peer } = await accept((port) => {
       const child = JSON.stringify([process.execPath, ['-e', dial(port)], { cwd: '/' }]);
       writeFileSync(gemini, `require('child_process').spawn(...${child})`);
-      terminal.run(process.execPath, [gemini], { cwd });
+      return terminal.run(process.execPath, [gemini], { cwd });
     });
     const sighting = findAgent(await peer.lineage());
     expect(sighting?.app).toBe('gemini');
