@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import WebSocket from 'ws';
+import { isAlive } from '../../relay/install/liveness.ts';
 import { Cdp } from '../support/cdp.ts';
 import { pairedExtension } from '../support/chrome.ts';
+import { eventually } from '../support/processes.ts';
 import { worldWith } from '../support/world.ts';
 import { ask } from './sockets.ts';
 
@@ -102,9 +104,11 @@ test('a profile whose Chrome has quit is started again out of sight, or the erro
 
   await desktop.openEditor();
   const focus = await desktop.watchFocus();
-  onTestFinished(
-    () => void process.kill(Number(readlinkSync(join(chrome.dir, 'SingletonLock')).split('-').at(-1)), 'SIGKILL'),
-  );
+  onTestFinished(async () => {
+    const pid = Number(readlinkSync(join(chrome.dir, 'SingletonLock')).split('-').at(-1));
+    process.kill(pid);
+    await eventually(() => !isAlive(pid));
+  });
   await open();
   expect(site.visitsTo('/back')).toHaveLength(1);
   expect((await person.call('status')).profiles).toMatchObject([{ id, connected: true }]);

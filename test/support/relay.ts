@@ -88,9 +88,11 @@ export class TestRelay {
 
   /** Resolves once it listens, and rejects with its output if it exits first. */
   async start(): Promise<void> {
-    const direct = `require(${JSON.stringify(join(DIST, 'server.cjs'))}).serve(${JSON.stringify(this.home)})`;
-    const args = existsSync(CLI) ? [CLI, 'serve'] : ['-e', direct];
-    const child = spawn(process.execPath, args, { env: this.env, cwd: this.dir, stdio: ['ignore', 'pipe', 'pipe'] });
+    const child = spawn(process.execPath, [CLI, 'serve'], {
+      env: this.env,
+      cwd: this.dir,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
     let output = '';
     await new Promise<void>((resolve, reject) => {
       for (const stream of [child.stdout, child.stderr]) {
