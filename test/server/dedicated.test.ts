@@ -59,6 +59,14 @@ test.each(['stop', 'kill'])('after a %s of the relay it is back with its logins,
   expect(site.visits.map(({ path }) => path)).toEqual(['/account']);
 });
 
+test('a headless browser reopens with a window, still signed in', async () => {
+  await person.call('browsers.start', { name: 'try', headless: false });
+  await expect.poll(() => desktop.windows()).toHaveLength(1);
+  expect((await visit('try')).cookies).toBe('session=kill; kept=kill');
+  await person.call('browsers.start', { name: 'try', headless: true });
+  await expect.poll(() => desktop.windows()).toEqual([]);
+});
+
 test('a second browser has a window and logins of its own, which the key try does not reach', async () => {
   expect(await person.call('browsers.start', { name: 'shop' })).toMatchObject({ headless: false });
   await expect.poll(() => desktop.windows()).toHaveLength(1);
