@@ -4,6 +4,7 @@ import { chromium } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import WebSocket from 'ws';
 import { isAlive } from '../../relay/install/liveness.ts';
+import { Actor } from '../support/actor.ts';
 import { Cdp } from '../support/cdp.ts';
 import { pairedExtension } from '../support/chrome.ts';
 import { eventually } from '../support/processes.ts';
@@ -62,6 +63,17 @@ test('revoking a key, or disallowing an app, ends its DevTools connection at onc
   expect(ofAgent.socket.readyState).toBe(WebSocket.OPEN);
   await Promise.all([ofAgent.closed, person.call('settings.set', { name: 'allowedApps', value: [] })]);
   await person.call('settings.set', { name: 'allowedApps', value: allowedApps });
+});
+
+test("a host's thread is its agent's session", async ({ person, relay, site, stage }) => {
+  const navigate = { name: 'navigate', input: { url: site.url() } };
+  const host = stage.own(await new Actor().start(relay, { connect: { agentApp: 'codex' } }));
+  await host.call('tools.call', { ...navigate, thread: 't1' });
+  expect((await stage.status()).agents).toContainEqual(expect.objectContaining({ id: 'codex:t1', app: 'codex' }));
+  await person.call('kill', { agent: 'codex:t1' });
+  await expect(host.call('tools.call', { ...navigate, thread: 't1' })).rejects.toThrow('PAUSED');
+  await host.call('tools.call', { ...navigate, thread: 't2' });
+  await person.call('kill', { agent: 'codex:t2' });
 });
 
 test('a cancelled wait ends, and the request stays open', async ({ agent, person, site, stage }) => {
