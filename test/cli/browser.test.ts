@@ -181,7 +181,7 @@ test('an agent behind ssh -R works with a named key, and with nothing else', asy
   expect((await remotely(`chrome-relay upload '#file' ${relay.dir}/local.txt`)).stderr).toMatch(/^NOT_ALLOWED: /m);
   const version = (token: string) =>
     `curl -s -H 'Authorization: Bearer ${token}' ${viaTunnel(`${relay.origin}/json/version`)}`;
-  expect(succeeded(await remotely(version((await agent.call('credentials')).token)))).toContain('UNAUTHORIZED');
+  expect(succeeded(await remotely(version((await agent.call('credentials')).token)))).toContain('NOT_ALLOWED');
   succeeded(await person.cli('keys', 'revoke', 'devbox'));
   expect(succeeded(await remotely(version(key.token)))).toContain('UNAUTHORIZED');
 });
