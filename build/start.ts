@@ -30,7 +30,7 @@ async function start(): Promise<void> {
           say(
             `Through the relay it opened a local page, which reads: ${proof}`,
             '',
-            'Paste this into any shell to drive it:',
+            'Paste this into any shell to drive it. In place of eval, try open URL, snapshot -i or close:',
             `  ${line}`,
           ),
         fail,

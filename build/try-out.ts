@@ -14,15 +14,15 @@ const PROOF_PAGE = `<!doctype html><title>Chrome Relay</title><body><script>
   document.body.textContent = 'Hello from ' + navigator.userAgent.match(/Chrome\\/\\d+/)[0].replace('/', ' ') + '.'
 </script>`;
 
-/** The pasted line has to work once this process is gone, and without a grant. */
-const LASTING_PAGE = 'data:text/html,<title>Chrome Relay works</title><h1>Chrome Relay works</h1>';
+/** The pasted line has to work once that page is gone, with no network and no grant. */
+const FIRST_COMMAND = ['eval', '"Chrome Relay works in " + navigator.userAgent'];
 
 /** Starts the browser `try`, reads a local page through it, and makes a line that reaches it and nothing else. */
 export async function tryOut(home: Home, relay: RelayClient): Promise<{ proof: string; line: string }> {
   await relay.call('browsers.start', { name: 'try', ...(!hasDisplay() && { headless: true }) });
   const { url, token } = await relay.call('browsers.tryKey', {});
   const agentBrowser = [process.execPath, join(ROOT, 'node_modules/agent-browser/bin/agent-browser.js')];
-  const line = agentBrowserLine(url, newSessionName(), ['open', LASTING_PAGE]);
+  const line = agentBrowserLine(url, newSessionName(), FIRST_COMMAND);
   return {
     proof: await readProofPage(home, token),
     line: line.replace('agent-browser', () => agentBrowser.map(shellWord).join(' ')),

@@ -104,9 +104,9 @@ test(
     const paste = (line: string) => run(machine.relay.dir, 'env', ...bareShell, line);
     const [line] = /^ +\S.* --session \S+ --pin-tab --cdp .*/m.exec(printed);
     try {
-      expect(await paste(line)).toContain('Chrome Relay works');
+      expect(await paste(line)).toMatch(/Chrome Relay works in .*Chrome\//);
     } finally {
-      await paste(line.replace(/ open .*/, ' close'));
+      await paste(line.replace(/ eval .*/, ' close'));
     }
 
     await paste(/^To stop: +(.*)/m.exec(printed)[1]);
