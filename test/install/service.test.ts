@@ -1,9 +1,12 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { afterEach, beforeEach, expect, test } from 'vitest';
+import { afterEach, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { startAgent } from '../support/actor.ts';
 import { CLI } from '../support/relay.ts';
+import { Site } from '../support/site.ts';
 import { Machine, succeeded } from './machine.ts';
 
 let machine: Machine;
@@ -82,4 +85,24 @@ test('the installed command updates from the build that it came from, and outliv
   rmSync(join(checkout, '..'), { recursive: true });
   expect(succeeded(await machine.run(machine.shim, ['update']))).toBe('Everything runs the current code.\n');
   expect(succeeded(await machine.run(machine.shim, ['setup']))).toContain('Everything was already set up.');
+});
+
+test('update lets a working agent finish, and then the browser comes back on the new code', async () => {
+  await machine.json('browser', 'start', 'work', '--headless');
+  const [site, agent] = await Promise.all([new Site().start(), startAgent(machine.relay)]);
+  onTestFinished(() => Promise.all([site.dispose(), agent.dispose()]));
+  const checkout = machine.otherBuild('cccccccccccc');
+  const slowPage = site.route('/slow', () => once(site.server, 'release').then(() => 'Worth the wait'), 'localhost');
+  const fetching = agent.cli('fetch', slowPage);
+  await expect.poll(() => site.visitsTo('/slow')).toHaveLength(1);
+
+  const updating = spawn(process.execPath, [checkout, 'update'], { env: machine.env });
+  const updated = once(updating, 'exit');
+  expect(String(await Promise.race([once(updating.stderr, 'data'), updated]))).toContain('Waiting until no agent');
+  site.server.emit('release');
+  expect(succeeded(await fetching)).toContain('Worth the wait');
+
+  expect(await updated).toEqual([0, null]);
+  await expect.poll(() => machine.health()).toMatchObject({ build: 'cccccccccccc', browserConnected: true });
+  expect(await machine.json('profiles')).toMatchObject([{ name: 'work', outdated: false }]);
 });

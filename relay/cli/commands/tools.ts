@@ -64,7 +64,7 @@ function optionName(field: ToolField): string {
 
 function optionFor(field: ToolField): Option {
   const { type, choices, description } = field;
-  if (type === 'boolean') return { help: field.default === true ? `Not: ${description}` : description };
+  if (type === 'boolean') return { help: field.default === true ? `The opposite of "${description}"` : description };
   const value = choices?.join('|') ?? (isJson(field) ? 'JSON' : type === 'string' ? 'TEXT' : 'N');
   return { value, help: field.default === undefined ? description : `${description} (default ${field.default})` };
 }

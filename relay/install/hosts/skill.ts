@@ -35,7 +35,7 @@ Every action waits for its target and prints what changed, so do not read the pa
 
 ## DevTools clients
 
-Run \`chrome-relay session\` once for each task, and use what it prints as NAME. Give **every** command all three flags, or you may share a tab with another agent. \`close\` closes your tab.
+Run \`chrome-relay session\` once for each task, and use what it prints as NAME. Give **every** command all three flags, or you may share a tab with another agent. \`close\` closes your tab; to go on after that, or after \`tab_gone\`, use \`tab new URL\`.
 
 \`\`\`sh
 ${browser} open https://app.example.com/
