@@ -30,7 +30,8 @@ export async function openApp(): Promise<string> {
   app.unref();
   // A second launch shows the running app and exits with 0.
   if (status === 0) return 'The menu-bar app is open.';
-  return without(`Electron exited (${readFileSync(logFile, 'utf8').trim().split('\n')[0]})`);
+  const lines = readFileSync(logFile, 'utf8').trim().split('\n');
+  return without(`Electron exited (${lines.find((line) => line.includes('FATAL')) ?? lines.at(-1)})`);
 }
 
 /** The `electron` package exports the binary's path, and downloads the binary when it is first loaded. */
