@@ -12,36 +12,37 @@ const MAX_TRIES = 5;
 
 export const isNavigating = (frame: Frame) => frame.heading !== undefined && frame.loading;
 
+/** On the clock of `Date.now`, as the page's own times are. */
+const wallTime = (time: number) => Date.now() - (performance.now() - time);
+
 /** A frame that is loading is waited for like a request. */
-function asRequest(frame: Frame): OpenRequest {
-  const startedAt = Date.now() - (performance.now() - Math.max(frame.stirredAt, frame.committedAt));
-  return { startedAt, isRepeat: false, isChannel: false };
+function asRequest({ stirredAt }: Frame): OpenRequest {
+  return { startedAt: wallTime(stirredAt), isRepeat: false, isChannel: false };
 }
 
 async function probe({ page, tab, signal }: Visit): Promise<{ activity: Activity; requests: OpenRequest[] }> {
   const startedAt = Date.now();
-  const [main, ...frames] = tab.frames.all() as [Frame, ...Frame[]];
-  const documents = frames.flatMap((frame) => (frame.visible && PageDocument.of(frame)) || []);
-  const isComing = (frame: Frame) => isNavigating(frame) && page.session.allows(frame.heading ?? '', 'read');
-  const loading = new Set(frames.filter(isComing));
+  const { main } = tab.frames;
+  const subframes = () => tab.frames.all().slice(1);
+  const documents = subframes().flatMap((frame) => (frame.visible && PageDocument.of(frame)) || []);
   const answers = await page.ask([await page.main(signal), ...documents], (document) =>
     document.call('activity', document.frame === main),
   );
   const activity = answers[0]?.answer as Activity;
-  for (const { document, answer } of answers) {
-    if (answer.stage !== 'loaded') loading.add(document.frame);
-    if (document.frame === main) continue;
+  for (const { answer } of answers.slice(1)) {
     activity.size += answer.size;
     activity.timers.push(...answer.timers);
   }
-  for (const frame of tab.frames.all()) {
-    if (
-      frame !== main &&
-      (isComing(frame) || (frame.visible && frame.committedAt > performance.now() - (Date.now() - startedAt)))
-    )
-      loading.add(frame);
-  }
-  return { activity, requests: [...page.requests.openAt(startedAt), ...[...loading].map(asRequest)] };
+  const loaded = new Set(
+    answers.flatMap(({ document, answer }) => (answer.stage === 'loaded' && !document.isGone ? [document.frame] : [])),
+  );
+  // A frame that moves to another process is said to have stopped loading before it has its document.
+  const isLoading = (frame: Frame) =>
+    frame.parent && frame.heading ? page.session.allows(frame.heading, 'read') : frame.visible && !loaded.has(frame);
+  return {
+    activity,
+    requests: [...page.requests.openAt(startedAt), ...tab.frames.all().filter(isLoading).map(asRequest)],
+  };
 }
 
 /**
@@ -56,10 +57,7 @@ export async function settle(visit: Visit, patience: Patience, since: number, de
   while (Date.now() < deadline) {
     if (isNavigating(main)) await tab.until(() => !isNavigating(main), deadline - Date.now(), signal);
     await visit.check('read');
-    if (
-      main.loaderId !== loaderId ||
-      (patience === AFTER_ACTION && main.committedAt > performance.now() - (Date.now() - since))
-    ) {
+    if (main.loaderId !== loaderId || (patience === AFTER_ACTION && wallTime(main.committedAt) > since)) {
       if (patience === AFTER_ACTION) patience = AFTER_NAVIGATION;
       readiness = new Readiness(patience, 0);
       loaderId = main.loaderId;

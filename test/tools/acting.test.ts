@@ -2,7 +2,8 @@ import { createHash, randomBytes } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { refOf, test } from './calling.ts';
+import { test } from './world.ts';
+import { refOf } from './calling.ts';
 import { editorPages } from './pages/editors.ts';
 import { answer, serve } from './pages/kinds.ts';
 

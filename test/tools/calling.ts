@@ -1,7 +1,6 @@
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { CLI } from '../support/relay.ts';
-import { worldWith } from '../support/world.ts';
 
 /** The stateless revision, and the older handshake. */
 export const REVISIONS = { '2026-07-28': { pin: '2026-07-28' }, handshake: 'legacy' } as const;
@@ -36,17 +35,6 @@ export function toolsOf(agent) {
     data: async (name: string, input = {}) => (await call(name, input)).data,
   });
 }
-
-/** `tool(name, input)` gives a result's text, and `visit(html)` opens a page of that HTML. */
-export function worldWithTools(options?) {
-  return worldWith(options).extend({
-    tool: ({ agent }, use) => use(toolsOf(agent)),
-    visit: ({ tool, site }, use) =>
-      use((html: string, host?: string) => tool('navigate', { url: site.page(html, host) })),
-  });
-}
-
-export const test = worldWithTools();
 
 /** The ref of the first control in a result that has this name. */
 export function refOf(result: string, name: string): string {

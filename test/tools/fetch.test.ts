@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { test } from './calling.ts';
+import { test } from './world.ts';
 import { answer, kindsOfPage, pagesOfEveryKind, serve } from './pages/kinds.ts';
 
 async function curl(agent, relay, path: string, body: unknown) {

@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
-import { refOf, test, toolsOf } from './calling.ts';
+import { test } from './world.ts';
+import { refOf, toolsOf } from './calling.ts';
 import { answer, table } from './pages/kinds.ts';
 
 const withoutRefs = (text: string) => text.replace(/\be\d+ /g, '');

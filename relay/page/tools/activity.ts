@@ -16,7 +16,7 @@ export interface Activity {
 const BUSY_SIGNS =
   '[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow]), [class*=spinner], [class*=skeleton], .loading, .loader';
 const BUSY_WORDS =
-  /^(loading|please wait|fetching|one moment|just a moment|chargement|cargando|carregando|caricamento|wird geladen|lädt|laden|загрузка|読み込み中|加载中|正在加载|載入中|로딩|불러오는 중)( ?[\p{L} ]{0,30}(\.{2,3}|…)|\.?)$/iu;
+  /^(loading|please wait|fetching|one moment|just a moment|chargement|cargando|carregando|caricamento|wird geladen|lädt|laden|загрузка|読み込み中|加载中|正在加载|載入中|로딩|불러오는 중)( ?[\p{L} ]{0,30}(\.{2,3}|…|\d+ ?(%|\/ ?\d+))|\.?)$/iu;
 const SPARSE_LENGTH = 200;
 const MAX_TEXT_NODES = 3000;
 /** Frames are not drawn while they are out of sight. */

@@ -1,3 +1,4 @@
+import { FRAME, REF, REF_MARK } from './marks.ts';
 import { outlineLines } from './outline.ts';
 
 export interface Excerpt {
@@ -13,7 +14,7 @@ export interface Changes {
   removed: Excerpt;
 }
 
-const MAX_REMOVED_LENGTH = 300;
+const MAX_REMOVED_LENGTH = 100;
 
 let lastSeen: string[] | undefined;
 
@@ -57,9 +58,13 @@ export function changes(length: number): Changes {
   };
 }
 
-/** A control whose new state is shown needs no line for its old one. */
+/** A control whose new state is shown needs no line for its old one, and what is gone needs no refs. */
 function stillGone(removed: string[], added: string[]): string[] {
-  const firstRef = (line: string) => /\[\W(\d+)\W /.exec(line)?.[1];
+  const firstRef = (line: string) => line.split(REF, 2)[1];
   const shown = new Set(added.map(firstRef));
-  return removed.filter((line) => firstRef(line) === undefined || !shown.has(firstRef(line)));
+  const withoutRefs = (line: string) => line.replace(REF_MARK, '').replaceAll('[ ', '[');
+  const gone = removed
+    .filter((line) => !line.startsWith(FRAME) && (firstRef(line) === undefined || !shown.has(firstRef(line))))
+    .map(withoutRefs);
+  return without(gone, added.map(withoutRefs));
 }

@@ -43,6 +43,14 @@ export function controlRole(element: Element, style = getComputedStyle(element))
   return parent && getComputedStyle(parent).cursor === cursor ? undefined : role;
 }
 
+/** Code editors take keys through a field too small to see, which holds only a scrap of their text. */
+export function isStandIn(element: Element): boolean {
+  if ('editContext' in element && element.editContext) return true;
+  if (!(element instanceof HTMLTextAreaElement)) return false;
+  const { width, height } = element.getBoundingClientRect();
+  return width < 10 || height < 10 || element.matches('.monaco-editor *, .ace_editor *, .CodeMirror *');
+}
+
 export function isField(element: Element): boolean {
   if (element instanceof HTMLInputElement) return !/^(button|submit|reset|image|hidden)$/.test(element.type);
   return element.matches(FIELDS) && element.getAttribute('contenteditable') !== 'false';
@@ -79,6 +87,7 @@ function valueNote(element: Element): string {
     const chosen = [...element.selectedOptions].map((option) => option.label).join(', ');
     return ` =${quote(chosen)} of ${clip(squash(labels.join('|')), 2 * MAX_VALUE_LENGTH)}${more}`;
   }
+  if (isStandIn(element)) return ' of the editor below';
   if (element instanceof HTMLInputElement) {
     if (isSecret(element)) return element.value ? ' filled' : '';
     if (!element.value || INPUTS_WITHOUT_VALUE.has(element.type)) return '';

@@ -1,4 +1,4 @@
-import { FIELDS, isChecked, isDisabled, isEditor, isField, isSecret, quote } from './controls.ts';
+import { FIELDS, isChecked, isDisabled, isEditor, isField, isSecret, isStandIn, quote } from './controls.ts';
 import { idOf } from './ids.ts';
 import { clip } from './marks.ts';
 import { Names } from './names.ts';
@@ -29,14 +29,6 @@ const PICKER_EXAMPLES: Record<string, string> = {
   range: 'a number within its range',
 };
 const RADIOS = 'input[type=radio], [role=radio]';
-
-/** Code editors take keys through a field too small to see, which holds only a scrap of their text. */
-function isStandIn(element: Element): boolean {
-  if ('editContext' in element && element.editContext) return true;
-  if (!(element instanceof HTMLTextAreaElement)) return false;
-  const { width, height } = element.getBoundingClientRect();
-  return width < 10 || height < 10 || element.matches('.monaco-editor *, .ace_editor *, .CodeMirror *');
-}
 
 function kindOf(element: Element): FieldKind {
   if (element instanceof HTMLSelectElement) return 'select';

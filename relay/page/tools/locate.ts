@@ -6,7 +6,7 @@ import { lineOf, squash } from './text.ts';
 import { closest, contains, isSelector, openModal, parentOf, queryAll, shadowRootsIn } from './tree.ts';
 
 /** What the target is wanted for, which decides between a field, a button and a heading of the same name. */
-export type Purpose = 'click' | 'fill' | 'upload' | 'read';
+export type Purpose = 'click' | 'drag' | 'fill' | 'upload' | 'read';
 
 export interface Matches {
   /** Lower is better. Matches in different frames compete by it. */
@@ -84,12 +84,12 @@ function readings(target: string, purpose: Purpose, names: Names, modal?: Elemen
     }
     return named;
   };
-  const suited = () => controls().filter((element) => (purpose === 'fill' ? isField(element) : !isTextField(element)));
+  const suited = () => controls().filter((element) => suits(element, purpose));
   // A capital letter makes "Menu" or "Address" a label, though they are also the names of tags.
   const isCss = /^[^A-Z]/.test(target) && isSelector(target);
   const css = () => (isCss ? queryAll(target) : []);
   const groups = () =>
-    purpose === 'click' ? [] : queryAll(GROUPS).filter((group) => loosely(groupName(group, names)) === loose);
+    purpose !== 'fill' && purpose !== 'read' ? [] : queryAll(GROUPS).filter((group) => loosely(groupName(group, names)) === loose);
   return [
     () => (purpose === 'read' || /^[#.[]/.test(target) ? css() : []),
     () => suited().filter((element) => names.of(element) === exact),
@@ -102,8 +102,10 @@ function readings(target: string, purpose: Purpose, names: Names, modal?: Elemen
   ];
 }
 
-function isTextField(element: Element): boolean {
-  return /^(textbox|searchbox|password)$/.test(controlRole(element) ?? '');
+function suits(element: Element, purpose: Purpose): boolean {
+  if (purpose === 'fill') return isField(element);
+  const role = controlRole(element) ?? '';
+  return purpose === 'drag' ? role === 'draggable' : !/^(textbox|searchbox|password)$/.test(role);
 }
 
 function groupName(group: Element, names: Names): string {

@@ -53,7 +53,7 @@ export class Names {
 
   of(element: Element): string {
     if (isField(element)) return this.ofField(element);
-    return this.given(element) || lineOf(element) || fallbackName(element);
+    return controlName(element, this.given(element), lineOf(element));
   }
 
   /** Every name that an agent may use for an element, the outline's first. */
@@ -99,8 +99,13 @@ function nearbyText(field: Element): string {
   return '';
 }
 
+/** A sign such as × says less than a title does. */
+export function controlName(element: Element, given: string, text: string): string {
+  return given || (!/[\p{L}\p{N}]/u.test(text) && attribute(element, 'title')) || text || fallbackName(element);
+}
+
 /** For a control without text, such as an icon. Its id or class often says what it is for. */
-export function fallbackName(element: Element): string {
+function fallbackName(element: Element): string {
   if (element instanceof HTMLInputElement) return element.alt || element.value || element.type;
   const picture = element.querySelector('[alt], [aria-label], [title]');
   const icon = element.querySelector('i[class], span[class]')?.classList;

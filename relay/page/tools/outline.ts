@@ -1,7 +1,7 @@
 import { controlRole, isField, quote, token } from './controls.ts';
 import { frameMark, refMark } from './ids.ts';
 import { clip, FRAME, REF } from './marks.ts';
-import { fallbackName, Names } from './names.ts';
+import { controlName, Names } from './names.ts';
 import { oneLine, squash, TextWriter, tidy } from './text.ts';
 import { contains, forEachChild, isVisible, openModal, pageRoot } from './tree.ts';
 
@@ -12,6 +12,7 @@ const MAX_UNFOLDED_ITEMS = 200;
 const SHOWN_AT_START = 50;
 const SHOWN_AT_END = 3;
 const MIN_DRAWING_SIZE = 200;
+const USABLE = 'a[href], button, input, select, textarea, iframe, [role=button]';
 const LANDMARK_ROLES = /^(dialog|alertdialog|alert|menu|listbox|grid|tree|radiogroup)$/;
 const LANDMARK_TAGS = new Set(['dialog', 'table', 'canvas', 'video']);
 
@@ -28,6 +29,8 @@ class OutlineWriter extends TextWriter {
   }
 
   protected override skips(element: Element, style: CSSStyleDeclaration): boolean {
+    // Decoration, such as an editor's line numbers. Pages also mark things so that a person can still use.
+    if (element.ariaHidden === 'true' && !element.matches(USABLE) && !element.querySelector(USABLE)) return true;
     return super.skips(element, style) && !element.matches('input, select, textarea');
   }
 
@@ -36,8 +39,9 @@ class OutlineWriter extends TextWriter {
   }
 
   protected override children(element: Element, style: CSSStyleDeclaration): void {
-    if (this.whole || element.childElementCount <= MAX_UNFOLDED_ITEMS) super.children(element, style);
-    else this.#foldedChildren(element, style);
+    const isLongList = element.childElementCount > MAX_UNFOLDED_ITEMS && element instanceof HTMLElement;
+    if (isLongList && !this.whole) this.#foldedChildren(element, style);
+    else super.children(element, style);
   }
 
   #foldedChildren(list: Element, style: CSSStyleDeclaration): void {
@@ -100,7 +104,7 @@ class OutlineWriter extends TextWriter {
     }
     const text = oneLine(tidy(inner)).replace(/^#+ /, '');
     if (!text && role !== 'button' && isEmptyBox(element)) return;
-    const name = given || text || fallbackName(element);
+    const name = controlName(element, given, text);
     if (!name && (role === 'clickable' || role === 'draggable') && element instanceof SVGElement) return;
     this.parts.push(token(element, role, name), text && !name.includes(text) ? ` ${text}` : '');
   }

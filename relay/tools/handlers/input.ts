@@ -126,7 +126,7 @@ export const inputHandlers: Handlers<'click' | 'type' | 'fill_form' | 'press' | 
           const { x, y } = (await drop?.()) ?? from;
           return { x: x + dx, y: y + dy };
         };
-        await withTarget(visit, target, 'click', (source) => drag(visit, source, destination));
+        await withTarget(visit, target, 'drag', (source) => drag(visit, source, destination));
         return 'Dragged.';
       }),
     );
