@@ -2,10 +2,10 @@ import { createHash, randomBytes } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { test } from './world.ts';
 import { refOf } from './calling.ts';
 import { editorPages } from './pages/editors.ts';
 import { answer, serve } from './pages/kinds.ts';
+import { test } from './world.ts';
 
 const hashOf = (bytes: Buffer) => createHash('sha256').update(bytes).digest('hex');
 const posted = (site, path) => site.visitsTo(path).map(({ body }) => body.toString());

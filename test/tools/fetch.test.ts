@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { test } from './world.ts';
 import { answer, kindsOfPage, pagesOfEveryKind, serve } from './pages/kinds.ts';
+import { test } from './world.ts';
 
 async function curl(agent, relay, path: string, body: unknown) {
   const { token } = await agent.call('credentials');

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import { test } from './world.ts';
 import { refOf, toolsOf } from './calling.ts';
 import { answer, table } from './pages/kinds.ts';
+import { test } from './world.ts';
 
 const withoutRefs = (text: string) => text.replace(/\be\d+ /g, '');
 

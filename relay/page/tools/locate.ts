@@ -89,7 +89,9 @@ function readings(target: string, purpose: Purpose, names: Names, modal?: Elemen
   const isCss = /^[^A-Z]/.test(target) && isSelector(target);
   const css = () => (isCss ? queryAll(target) : []);
   const groups = () =>
-    purpose !== 'fill' && purpose !== 'read' ? [] : queryAll(GROUPS).filter((group) => loosely(groupName(group, names)) === loose);
+    purpose !== 'fill' && purpose !== 'read'
+      ? []
+      : queryAll(GROUPS).filter((group) => loosely(groupName(group, names)) === loose);
   return [
     () => (purpose === 'read' || /^[#.[]/.test(target) ? css() : []),
     () => suited().filter((element) => names.of(element) === exact),

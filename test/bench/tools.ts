@@ -1,0 +1,219 @@
+/** Times the tools beside @playwright/mcp and Playwright, each on Chrome's own port in a second Chrome. */
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { chromium } from 'playwright-core';
+import { ROOT } from '../../build/sources.ts';
+import { Chrome } from '../support/chrome.ts';
+import { TLS_FLAGS } from '../support/oidc.ts';
+import { Stage } from '../support/stage.ts';
+import { connectMcp, connectOurMcp } from '../tools/calling.ts';
+import { html, kindsOfPage, pagesOfEveryKind, serve, table } from '../tools/pages/kinds.ts';
+import { startApps, TASKS } from '../tools/tasks.ts';
+import { WITH_CODE, WITH_TOOLS } from './playwright-tasks.ts';
+
+export interface Figure {
+  name: string;
+  unit: 'ms' | 'bytes' | 'calls' | 'pages';
+  ours: number;
+  theirs: number;
+  /** The most that ours may be, as a share of theirs. */
+  goal?: number;
+}
+
+const PARTS = ['tasks', 'actions', 'fetch'];
+/** Playwright never sees a polling page's network go idle. */
+const IDLE_TIMEOUT_MS = 3000;
+/** Agents think between calls, and neither side should be timed while the other is tidying up. */
+const PAUSE_MS = 500;
+
+const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
+async function timed(work: () => Promise<unknown>): Promise<number> {
+  await sleep(PAUSE_MS);
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** The sides take turns, so that a busy moment falls on both. */
+async function medians(rounds: number, ours: () => Promise<number>, theirs: () => Promise<number>) {
+  const times = [];
+  for (let round = 0; round < rounds; round++) times.push([await ours(), await theirs()]);
+  return {
+    unit: 'ms',
+    ours: median(times.map(([time]) => time)),
+    theirs: median(times.map(([, time]) => time)),
+  } as const;
+}
+
+async function measureTasks({ stage, plain, ours, theirs }): Promise<Figure[]> {
+  const apps = await startApps(stage, plain);
+  const work = async (client, runOf) => {
+    const round = await apps.nextRound();
+    Object.assign(client.usage, { calls: 0, bytes: 0 });
+    const ms = await timed(async () => {
+      for (const [name, { check }] of Object.entries(TASKS)) {
+        await runOf(name)(client.use, round);
+        check(round);
+      }
+    });
+    return { ...client.usage, ms };
+  };
+  const own = await work(ours, (name) => TASKS[name].run);
+  const peers = {
+    'its page tools': await work(theirs, (name) => WITH_TOOLS[name]),
+    'its run_code_unsafe': await work(theirs, (name) => WITH_CODE[name]),
+  };
+  return Object.entries(peers).flatMap(([way, peer]) =>
+    (['calls', 'bytes', 'ms'] as const).map((unit) => ({
+      name: `Five tasks, against ${way}`,
+      unit,
+      ours: own[unit],
+      theirs: peer[unit],
+      goal: unit === 'ms' ? undefined : 0.5,
+    })),
+  );
+}
+
+async function measureActions({ stage: { site }, ours, theirs, rounds }): Promise<Figure[]> {
+  site.route('/sent', () => html('<h1>Thank you</h1>'));
+  const form = site.page(
+    html('<form method="post" action="/sent"><label>Name <input name="name"></label><button>Send</button></form>'),
+  );
+  const compare = async (url: string, times: number, own: [string, object], peer: [string, object], shows: string) => {
+    const side =
+      (client, open: string, [tool, input], expected = '') =>
+      async () => {
+        await client.use(open, { url });
+        return timed(async () => assert((await client.use(tool, input)).includes(expected)));
+      };
+    return medians(times, side(ours, 'navigate', own, shows), side(theirs, 'browser_navigate', peer));
+  };
+  const click = await compare(
+    form,
+    rounds,
+    ['click', { target: 'Send' }],
+    ['browser_click', { target: 'text=Send' }],
+    'Thank you',
+  );
+  assert.equal(site.visitsTo('/sent').length, 2 * rounds);
+  const figures: Figure[] = [{ name: 'A click that submits a form', ...click, goal: 1 / 5 }];
+  for (const [rows, times] of [
+    [2000, rounds],
+    [20_000, 1],
+  ]) {
+    const url = site.page(table(rows));
+    const last = `Customer ${rows - 9}`;
+    const outline = await compare(url, times, ['read_page', {}], ['browser_snapshot', {}], 'Export');
+    figures.push({
+      name: `Outline of ${rows} rows (ours folded)`,
+      ...outline,
+      goal: rows === 2000 ? 1 / 5 : undefined,
+    });
+    figures.push({
+      name: `Finding one of ${rows} rows`,
+      ...(await compare(url, times, ['find', { query: last }], ['browser_find', { text: last }], last)),
+    });
+  }
+  return figures;
+}
+
+async function measureFetch({ stage: { site }, plain, ours, rounds }): Promise<Figure[]> {
+  const otherSite = site.url('', 'two.test');
+  serve(site, pagesOfEveryKind(otherSite));
+  const browser = await chromium.connectOverCDP(plain.endpoint);
+  const page = await browser.contexts()[0].newPage();
+  const kinds = [];
+  for (const [name, { expected }] of Object.entries(kindsOfPage(otherSite))) {
+    const url = site.url(`/kinds/${name}`);
+    const texts = { ours: '', theirs: '' };
+    let goesIdle = true;
+    const own = async () => {
+      texts.ours = await ours.use('fetch', { url, limit: 1_000_000 });
+    };
+    const peer = async () => {
+      await page.goto(url, { waitUntil: 'networkidle', timeout: IDLE_TIMEOUT_MS }).catch((error) => {
+        assert.equal(error.name, 'TimeoutError');
+        goesIdle = false;
+      });
+      texts.theirs = await page.innerText('body');
+    };
+    const afterPeer = async () => {
+      const time = await timed(peer);
+      await page.goto('about:blank');
+      return time;
+    };
+    const times = await medians(Math.ceil(rounds / 2), () => timed(own), afterPeer);
+    const isWhole = (text: string) => Number(expected.every((part) => text.includes(part)));
+    kinds.push({ name, ...times, goesIdle, whole: { ours: isWhole(texts.ours), theirs: isWhole(texts.theirs) } });
+  }
+  await browser.close();
+  const totals = (list) => ({ ours: sum(list.map(({ ours }) => ours)), theirs: sum(list.map(({ theirs }) => theirs)) });
+  const idle = kinds.filter(({ goesIdle }) => goesIdle);
+  const both = idle.filter(({ whole }) => whole.ours && whole.theirs);
+  return [
+    ...kinds.map(({ name, ours, theirs, goesIdle }) => ({
+      name: `fetch: ${name}${goesIdle ? '' : ' (never idle)'}`,
+      unit: 'ms',
+      ours,
+      theirs,
+    })),
+    { name: `fetch: all ${kinds.length} kinds`, unit: 'ms', ...totals(kinds), goal: 1 / 3 },
+    {
+      name: `fetch: the ${both.length} kinds that go idle and both read in full`,
+      unit: 'ms',
+      ...totals(both),
+      goal: 1 / 3,
+    },
+    { name: 'fetch: kinds read in full', unit: 'pages', ...totals(kinds.map(({ whole }) => whole)) },
+  ];
+}
+
+export async function benchTools({ rounds = 5, parts = PARTS } = {}): Promise<Figure[]> {
+  const stage = new Stage();
+  try {
+    await stage.start({ chrome: { flags: TLS_FLAGS } });
+    const plain = stage.own(
+      await new Chrome(stage.desktop, stage.relay, { name: 'plain', extensions: [], flags: TLS_FLAGS }).start(),
+    );
+    const agent = await stage.startAgent();
+    const ours = await connectOurMcp(agent);
+    const args = [join(ROOT, 'node_modules/@playwright/mcp/cli.js'), '--cdp-endpoint', plain.endpoint];
+    const theirs = await connectMcp({ args, env: agent.env, cwd: agent.cwd });
+    stage.own({ dispose: () => Promise.all([ours.close(), theirs.close()]) });
+
+    const listBytes = async (client) => Buffer.byteLength(JSON.stringify(await client.listTools()));
+    const figures: Figure[] = [
+      { name: 'Tool list', unit: 'bytes', ours: await listBytes(ours), theirs: await listBytes(theirs) },
+    ];
+    const measures = { tasks: measureTasks, actions: measureActions, fetch: measureFetch };
+    for (const part of parts) {
+      figures.push(...(await measures[part]({ stage, plain, ours, theirs, rounds })));
+      await ours.use('tabs', { close_all: true });
+      await theirs.use('browser_navigate', { url: 'about:blank' });
+    }
+    return figures;
+  } finally {
+    await stage.dispose();
+  }
+}
+
+export function toolsTable(figures: Figure[]): string {
+  const rows = figures.map(({ name, unit, ours, theirs, goal }) => {
+    const verdict = goal ? `${goal.toFixed(2)}, ${ours / theirs <= goal ? 'met' : 'missed'}` : '';
+    return `| ${name} | ${Math.round(ours)} ${unit} | ${Math.round(theirs)} ${unit} | ${(ours / theirs).toFixed(2)} | ${verdict} |`;
+  });
+  return ['| Work | Chrome Relay | Playwright | Ratio | Goal |', '|---|---|---|---|---|', ...rows].join('\n');
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const parts = process.argv.slice(2);
+  assert(
+    parts.every((part) => PARTS.includes(part)),
+    `The parts are ${PARTS.join(', ')}.`,
+  );
+  console.log(toolsTable(await benchTools({ parts: parts.length > 0 ? parts : PARTS })));
+}
