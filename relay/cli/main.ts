@@ -49,7 +49,11 @@ function coded(error: NodeJS.ErrnoException): NodeJS.ErrnoException {
   return error.path ? cliErrors.file(error.message) : RelayError.from(error);
 }
 
-main(process.argv.slice(2)).catch((error) => {
+const typed = process.argv.slice(2);
+// It reads as well before the command as after it.
+const argv = typed[0] === '--json' && typed.length > 1 ? [...typed.slice(1), '--json'] : typed;
+
+main(argv).catch((error) => {
   const { code, message } = coded(error);
   remark(message);
   process.exit(code === 'BAD_REQUEST' ? 2 : 1);

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Home } from '../protocol/home.ts';
 import type { Report } from '../protocol/install.ts';
 import { removeCommandLink } from './command.ts';
@@ -25,16 +25,19 @@ export async function uninstall(home: Home): Promise<UninstallReport> {
   removeCommandLink(home, report);
   removeWithEmptyFolders(shim, home.dir);
   const logs = [home.logFile, `${home.logFile}.1`];
-  const browsersDir = join(home.dir, 'browsers');
-  const browsers = existsSync(browsersDir) ? readdirSync(browsersDir, { withFileTypes: true }) : [];
-  const copies = browsers
-    .filter((entry) => entry.isDirectory())
-    .map(({ name }) => join(browsersDir, name, 'extension'));
-  for (const path of [programDir, home.extensionDir, ...copies, home.secretsFile, ...logs, record, stoppedMarker]) {
+  const extensionCopies = pathsIn(join(home.dir, 'browsers')).map((browser) => join(browser, 'extension'));
+  const appCaches = pathsIn(join(home.dir, 'app')).filter((path) => basename(path) !== 'preferences.json');
+  for (const path of [...extensionCopies.filter(existsSync), ...appCaches])
+    rmSync(path, { recursive: true, force: true });
+  for (const path of [programDir, home.extensionDir, home.secretsFile, ...logs, record, stoppedMarker]) {
     rmSync(path, { recursive: true, force: true });
   }
   report.changes.push(`Removed the relay, the extension, the secrets and the log from ${home.dir}`);
   const kept = readdirSync(home.dir);
   if (kept.length === 0) rmdirSync(home.dir);
   return { ...report, kept };
+}
+
+function pathsIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
 }

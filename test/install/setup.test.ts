@@ -74,10 +74,12 @@ test("uninstall leaves the home folder as it was, but for the person's data", as
   const before = machine.entries();
   await machine.json('setup');
   await machine.json('pause');
+  for (const name of ['preferences.json', 'Cache/data']) machine.write(`.chrome-relay/app/${name}`, '{}');
   const { kept } = JSON.parse(succeeded(await machine.run(machine.shim, ['uninstall', '--json'])));
 
   expect(await machine.health()).toBeUndefined();
   expect(kept).toContain('pauses.json');
+  expect(readdirSync(machine.path('.chrome-relay/app'))).toEqual(['preferences.json']);
   expect(kept.join()).not.toMatch(/secrets|program|extension|bin|log|install|stopped/);
   expect(machine.entries().filter((entry) => !entry.startsWith('.chrome-relay'))).toEqual(before);
 });
