@@ -18,6 +18,10 @@ export function writeIfChanged(path: string, content: string | Buffer, mode?: nu
   return true;
 }
 
+export function pathsIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+}
+
 /** Every file below a folder, by its path inside it, put under `prefix`. */
 export function filesIn(folder: string, prefix = ''): Map<string, string> {
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { Home } from '../protocol/home.ts';
 import type { Report } from '../protocol/install.ts';
+import { removeAppFiles } from './app-files.ts';
 import { removeCommandLink } from './command.ts';
-import { removeWithEmptyFolders } from './files.ts';
+import { pathsIn, removeWithEmptyFolders } from './files.ts';
 import { unregisterApps } from './hosts/register.ts';
 import { installedPaths } from './installation.ts';
 import { stop } from './service.ts';
@@ -25,19 +26,21 @@ export async function uninstall(home: Home): Promise<UninstallReport> {
   removeCommandLink(home, report);
   removeWithEmptyFolders(shim, home.dir);
   const logs = [home.logFile, `${home.logFile}.1`];
-  const extensionCopies = pathsIn(join(home.dir, 'browsers')).map((browser) => join(browser, 'extension'));
-  const appCaches = pathsIn(join(home.dir, 'app')).filter((path) => basename(path) !== 'preferences.json');
-  for (const path of [...extensionCopies.filter(existsSync), ...appCaches])
-    rmSync(path, { recursive: true, force: true });
-  for (const path of [programDir, home.extensionDir, home.secretsFile, ...logs, record, stoppedMarker]) {
+  removeAppFiles(home);
+  const copies = pathsIn(join(home.dir, 'browsers')).map((browser) => join(browser, 'extension'));
+  for (const path of [
+    programDir,
+    home.extensionDir,
+    ...copies.filter(existsSync),
+    home.secretsFile,
+    ...logs,
+    record,
+    stoppedMarker,
+  ]) {
     rmSync(path, { recursive: true, force: true });
   }
   report.changes.push(`Removed the relay, the extension, the secrets and the log from ${home.dir}`);
   const kept = readdirSync(home.dir);
   if (kept.length === 0) rmdirSync(home.dir);
   return { ...report, kept };
-}
-
-function pathsIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
 }

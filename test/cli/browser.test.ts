@@ -102,6 +102,27 @@ test('a one-time code is taken from a pipe, and refused as an argument', async (
   expect(site.visitsTo('/code')[0].query.get('c')).toBe('481516');
 });
 
+test('the person takes a sign-in from the terminal, and hands it back', async ({ stage, agent, person, site }) => {
+  const wall = site.page('<form><input name="user"><input type="password"><button>Sign in</button></form>', 'two.test');
+  const opening = agent.cli('navigate', site.redirect(wall, 'two.test'));
+  await expect.poll(async () => (await stage.status()).requests).toHaveLength(1);
+  const offered = async () =>
+    succeeded(await person.cli('requests'))
+      .trim()
+      .split(' ')
+      .slice(-2);
+  const isSealed = async () => (await stage.status()).agents.flatMap(({ tabs }) => tabs).some(({ sealed }) => sealed);
+
+  const [take, id] = await offered();
+  expect(take).toBe('take');
+  succeeded(await person.cli(take, id));
+  await expect.poll(isSealed).toBe(true);
+  expect(await offered()).toEqual(['done', id]);
+  succeeded(await person.cli('done', id));
+  await expect.poll(isSealed).toBe(false);
+  await opening;
+});
+
 test("escapes in a page and in an agent's folder name stay text", async ({ stage, relay, person, site }) => {
   const escapes = '\x1b]0;owned\x07\x9b2J';
   const agent = await stage.startAgent({ cwd: relay.folder(`project${escapes}\nWaiting for you`) });

@@ -68,12 +68,13 @@ test.each([
 });
 
 test("uninstall leaves the home folder as it was, but for the person's data", async () => {
-  for (const app of ['.claude', '.codex', '.cursor', '.gemini', '.config/opencode']) {
+  for (const app of ['.claude', '.codex', '.cursor', '.gemini', '.config/opencode', '.config/autostart']) {
     mkdirSync(machine.path(app), { recursive: true });
   }
   const before = machine.entries();
   await machine.json('setup');
   await machine.json('pause');
+  machine.write('.config/autostart/chrome-relay.desktop', 'Exec="env" "/opt/chrome-relay"');
   for (const name of ['preferences.json', 'Cache/data']) machine.write(`.chrome-relay/app/${name}`, '{}');
   const { kept } = JSON.parse(succeeded(await machine.run(machine.shim, ['uninstall', '--json'])));
 
