@@ -2,25 +2,33 @@ import type { TabId } from '../relay/protocol/identity.ts';
 import { heldTabs } from './held-tabs.ts';
 import { ifClosed } from './support.ts';
 
-const FOREIGN_FRAME = /chrome-extension:\/\/ URL|Cannot attach to this target/;
+const FOREIGN_FRAME =
+  /chrome-extension:\/\/ URL|Cannot access contents of|Cannot attach to this target|already attached/;
 const ATTACH_ATTEMPTS = 40;
+const SWEEP_MS = 200;
 const THUMBNAIL_WIDTH = 480;
 
 export async function detach(tabId: TabId): Promise<void> {
+  // The next session could not answer a dialog that is open now, and the page would hang. Mostly there is none.
+  await Promise.allSettled([chrome.debugger.sendCommand({ tabId }, 'Page.handleJavaScriptDialog', { accept: false })]);
   await chrome.debugger.detach({ tabId }).catch((error: Error) => {
     if (!/not attached/.test(error.message) && !FOREIGN_FRAME.test(error.message)) ifClosed(error);
   });
 }
 
+/**
+ * While another extension's frame is in the tab, Chrome refuses to attach, to detach and to pass commands on. A frame
+ * that is still loading lets the attach through and spoils the session after, so the frames go first.
+ */
 export async function attach(tabId: TabId, force: boolean): Promise<void> {
-  await detach(tabId);
   for (let attempt = 1; ; attempt++) {
+    await detach(tabId);
+    if (force) await inEveryFrame(tabId, true);
     try {
       return await chrome.debugger.attach({ tabId }, '1.3');
     } catch (error) {
       if (!force || attempt === ATTACH_ATTEMPTS || !FOREIGN_FRAME.test((error as Error).message)) throw error;
       if (attempt > 2) await new Promise((resolve) => setTimeout(resolve, attempt * 5));
-      await inEveryFrame(tabId, true);
     }
   }
 }
@@ -33,7 +41,7 @@ export function admitForeignFrames(tabId: TabId): Promise<void> {
 async function inEveryFrame(tabId: TabId, evict: boolean): Promise<void> {
   const frames = (await chrome.webNavigation.getAllFrames({ tabId })) ?? [];
   // One call for all frames fails as a whole when any of them, such as an error page, cannot be scripted.
-  await Promise.allSettled(
+  const results = Promise.allSettled(
     frames.map(({ frameId }) =>
       chrome.scripting.executeScript({
         target: { tabId, frameIds: [frameId] },
@@ -43,39 +51,34 @@ async function inEveryFrame(tabId: TabId, evict: boolean): Promise<void> {
       }),
     ),
   );
+  // A frame that hangs, or has yet to load, does not answer.
+  await Promise.race([results, new Promise((resolve) => setTimeout(resolve, SWEEP_MS))]);
 }
 
-/** Runs in the page. It goes on watching, because a password manager puts its frame back when it is removed. */
+/**
+ * Runs in the page. It blanks other extensions' frames, and those with an app's scheme, or brings them back. They stay
+ * in place with their address, because a password manager answers a frame's removal with a new one.
+ */
 function evictForeignFrames(evict: boolean): void {
-  const world = globalThis as { eviction?: MutationObserver };
-  world.eviction?.disconnect();
-  if (!evict) return;
-  const observer = new MutationObserver((records) => {
-    for (const { type, target, addedNodes } of records) {
-      for (const node of type === 'attributes' ? [target] : addedNodes) if (node instanceof Element) sweep(node);
-    }
-  });
-  const watch = (root: Document | ShadowRoot) => {
-    observer.observe(root, { subtree: true, childList: true, attributeFilter: ['src'] });
-    for (const child of root.children) sweep(child);
-  };
-  const sweep = (top: Element) => {
-    for (const element of [top, ...top.querySelectorAll('*')]) {
-      const address = element instanceof HTMLObjectElement ? element.data : (element as HTMLIFrameElement).src;
-      // Emptied and left in place, so that its owner does not answer with a new one.
-      if (element.matches('iframe, frame, embed, object') && address.startsWith('chrome-extension:')) {
-        const { parentNode, nextSibling } = element;
-        element.remove();
-        element.removeAttribute(element instanceof HTMLObjectElement ? 'data' : 'src');
-        element.setAttribute('style', 'display: none !important');
-        parentNode?.insertBefore(element, nextSibling);
-      }
+  const BLANK = '<!-- Chrome Relay -->';
+  const roots: (Document | ShadowRoot)[] = [document];
+  for (const root of roots) {
+    for (const element of root.querySelectorAll('*')) {
       const shadow = element instanceof HTMLElement && chrome.dom.openOrClosedShadowRoot(element);
-      if (shadow) watch(shadow);
+      if (shadow) roots.push(shadow);
+      if (!element.matches('iframe, frame, embed, object')) continue;
+      const address = element instanceof HTMLObjectElement ? element.data : (element as HTMLIFrameElement).src;
+      const isForeign = /^(?!https?:|about:|blob:|data:|javascript:)[\w+.-]+:/.test(address);
+      if (!(element instanceof HTMLIFrameElement)) {
+        if (evict && isForeign) element.remove();
+      } else if (evict && isForeign) {
+        if (element.srcdoc !== BLANK) Object.assign(element, { srcdoc: BLANK, inert: true });
+      } else if (element.srcdoc === BLANK) {
+        element.inert = false;
+        element.removeAttribute('srcdoc');
+      }
     }
-  };
-  world.eviction = observer;
-  watch(document);
+  }
 }
 
 /** Scaled here and not by a clip, which would resize the page under the agent's clicks. */

@@ -24,7 +24,7 @@ async function createBlankTab(): Promise<chrome.tabs.Tab> {
     return whenEditable(() => chrome.tabs.create({ windowId, url: 'about:blank', active: false }));
   }
   // On macOS even an unfocused window activates Chrome; a minimised one does not.
-  const tab = (await chrome.windows.create({ url: 'about:blank', state: 'minimized' }))?.tabs?.[0];
+  const tab = (await chrome.windows.create({ url: 'about:blank', state: 'minimized', focused: false }))?.tabs?.[0];
   if (!tab) throw new Error('Chrome opened no window');
   await chrome.storage.session.set({ ownWindowId: tab.windowId });
   return tab;
@@ -53,7 +53,7 @@ export async function takeIn(tab: chrome.tabs.Tab, label: string | null): Promis
 export async function isInUse({ active, windowId }: chrome.tabs.Tab): Promise<boolean> {
   if (!active) return false;
   const { ownWindowId } = await chrome.storage.session.get<{ ownWindowId?: number }>('ownWindowId');
-  return windowId !== ownWindowId || (await chrome.windows.get(windowId)).state !== 'minimized';
+  return windowId !== ownWindowId || (await chrome.windows.get(windowId)).focused;
 }
 
 export function closeTab(tabId: TabId): Promise<void> {

@@ -54,6 +54,15 @@ chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ sourceTabId,
   if (heldTabs.has(sourceTabId)) tell(await adoptEscape(sourceTabId, tabId));
 });
 chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => watchFrame(tabId, frameId));
+chrome.webRequest.onAuthRequired.addListener(
+  ({ tabId, url }) => {
+    if (!heldTabs.has(tabId) || heldTabs.get(tabId)?.shown) return {};
+    tell({ kind: 'loginRefused', tabId, url });
+    return { cancel: true };
+  },
+  { urls: ['<all_urls>'] },
+  ['blocking'],
+);
 chrome.runtime.onMessage.addListener((message, sender) => tell(reportFrom(message, sender)));
 
 /** The keeper page wakes a stopped worker at once. The alarm, which takes up to 30 s, brings back a lost keeper. */

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Protocol } from 'devtools-protocol';
 import type { CdpSession } from '../browser/cdp-session.ts';
 import { type FileInput, setFiles } from '../browser/files/uploads.ts';
+import { navigate } from '../browser/navigation.ts';
 import type { TabPolicy } from '../browser/policy.ts';
 import type { Profile } from '../browser/profile.ts';
 import type { Tab } from '../browser/tab.ts';
@@ -152,10 +153,7 @@ export class AgentSession
       if (frame.parent)
         await this.admission.check({ ...via, name: 'navigate', access: 'act', tab, within: frame.parent.site });
       else tab.askedUrl = request.url;
-      const checkAgain = () => this.admission.checkTab(tab);
-      const result: Protocol.Page.NavigateResponse = JSON.parse(
-        await tab.debuggee.command(session, 'Page.navigate', request, checkAgain),
-      );
+      const result = await navigate(session, request);
       const arrival = frame.heading ?? frame.site;
       if (result.errorText === 'net::ERR_BLOCKED_BY_CLIENT') this.guard.check(this.subject, arrival, 'read');
       if (!result.errorText && !frame.parent && !this.allows(arrival, 'read')) {

@@ -5,7 +5,7 @@ import type { TabId } from '../protocol/identity.ts';
 import type { Context } from './contexts.ts';
 import type { Frame } from './frames.ts';
 import { Interception } from './interception.ts';
-import { ifPageGone } from './link/chrome-error.ts';
+import { ifPageGone, wasNotSent } from './link/chrome-error.ts';
 import type { Address } from './link/link.ts';
 import { Attachment, type EventSink } from './sharing/attachment.ts';
 import type { Tab } from './tab.ts';
@@ -25,6 +25,8 @@ export class CdpSession implements Address {
   readonly interception = new Interception(this);
   childId: string | null = null;
   closed = false;
+  /** Of a worker. Playwright runs nothing there until it has been told. */
+  hasLoadedScript = false;
   /** Set while Chrome holds a new frame or worker back: the clients that have yet to let it run. */
   #awaited: Set<Attachment> | undefined;
   #setupTimer: NodeJS.Timeout | undefined;
@@ -49,7 +51,8 @@ export class CdpSession implements Address {
   }
 
   get visible(): boolean {
-    return !this.closed && this.frame?.visible === true;
+    const { frame } = this;
+    return !this.closed && frame?.visible === true && (this.isWorker || frame.session === this);
   }
 
   /** Itself and everything below it, parents first. */
@@ -86,7 +89,12 @@ export class CdpSession implements Address {
 
   /** Like `own`, but it neither waits for a broken session nor minds if the page is gone. */
   async post<M extends CdpMethod>(method: M, ...[params]: CdpArgs<M>): Promise<CdpResult<M> | undefined> {
-    const result = await this.tab.profile.link?.command(this, method, params ?? {}).catch(ifPageGone);
+    const { profile, debuggee } = this.tab;
+    const { generation } = debuggee;
+    const result = await profile.link?.command(this, method, params ?? {}).catch((error) => {
+      if (wasNotSent(error)) debuggee.restartAfter(generation);
+      return ifPageGone(error);
+    });
     return result === undefined ? undefined : JSON.parse(result);
   }
 

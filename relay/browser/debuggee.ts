@@ -12,6 +12,7 @@ import type { Tab } from './tab.ts';
 const HOLD_MS = 10_000;
 const MOST_SENDS = 20;
 const RETRY_MS = 250;
+const CHILD_GRACE_MS = 100;
 
 const AUTO_ATTACH: Protocol.Target.SetAutoAttachRequest = {
   autoAttach: true,
@@ -73,8 +74,8 @@ export class Debuggee {
         if (dialog && hasCode(error, 'TIMEOUT')) throw browserErrors.dialogOpen(dialog.type, dialog.message);
         if (!wasNotSent(error) && !hasCode(error, 'INTERRUPTED')) throw error;
         // Whether to attach again depends on why Chrome detached, which the extension reports by itself.
-        if (generation === this.generation) await tab.until(() => generation !== this.generation, RETRY_MS);
-        if (generation === this.generation) this.restart();
+        if (!wasNotSent(error)) await tab.until(() => generation !== this.generation, RETRY_MS);
+        this.restartAfter(generation);
         if (wasNotSent(error) || isSafeToRepeat(method, params)) continue;
         if (await landedAnyway(tab, method, params, sentAt)) return '{}';
         throw tab.gone ?? error;
@@ -111,6 +112,11 @@ export class Debuggee {
     tab.announce();
   }
 
+  /** Unless that has happened already. */
+  restartAfter(generation: number): void {
+    if (generation === this.generation) this.restart();
+  }
+
   restart(): void {
     this.drop();
     this.connect();
@@ -128,12 +134,9 @@ export class Debuggee {
       if (generation !== this.generation) return;
       if (hasCode(error, 'TAB_GONE')) return tab.end(error);
       this.drop();
-      // The session that was being set up is detached already, which the next try mends.
-      if (!wasNotSent(error) || tab.seal === 'person') {
-        this.#failure = error instanceof ChromeError ? browserErrors.cannotAttach(error.detail) : error;
-      }
-      if (!this.#failure || tab.seal === 'person')
-        this.#retry = setTimeout(() => this.connect(), this.#failure ? RETRY_MS : 10);
+      this.#failure = error instanceof ChromeError ? browserErrors.cannotAttach(error.detail) : error;
+      // The password manager's menu will close again.
+      if (tab.seal === 'person') this.#retry = setTimeout(() => this.connect(), RETRY_MS);
       tab.announce();
     });
   }
@@ -179,10 +182,7 @@ export class Debuggee {
       );
     }
     if (!tab.seal) for (const attachment of session.attachments) steps.push(attachment.replay());
-    const attaching = session.parent
-      ? session.post('Target.setAutoAttach', AUTO_ATTACH)
-      : tab.profile.link?.command(session, 'Target.setAutoAttach', AUTO_ATTACH);
-    await Promise.all([...steps, attaching]);
+    await Promise.all([...steps, session.post('Target.setAutoAttach', AUTO_ATTACH)]);
   }
 
   readonly events: EventTable = {
@@ -201,8 +201,16 @@ export class Debuggee {
     },
     'Target.detachedFromTarget': ({ sessionId }) => {
       const session = this.#sessionsByChildId.get(sessionId);
-      if (!session) return;
-      this.#close(session);
+      const { generation } = this;
+      // Before a forced detach Chrome reports every child as gone, though they live on and come back with the session.
+      setTimeout(() => {
+        if (!session || generation !== this.generation) return;
+        this.#close(session);
+        this.#tab.announce();
+      }, CHILD_GRACE_MS);
+    },
+    'Inspector.workerScriptLoaded': (_, session) => {
+      session.hasLoadedScript = true;
       this.#tab.announce();
     },
     'Inspector.targetCrashed': (_, session) => {

@@ -107,7 +107,9 @@ export class Frames {
 
   /** A blank document has the origin of whoever made it, which only its context tells. */
   learnOrigin({ frame, origin }: Context): void {
-    if (!frame || hostOf(frame.url) || !hostOf(origin) || hostOf(origin) === hostOf(frame.site)) return;
+    const isOthers =
+      origin.startsWith('chrome-extension:') || (hostOf(origin) && hostOf(origin) !== hostOf(frame?.site ?? ''));
+    if (!frame || hostOf(frame.url) || !isOthers) return;
     frame.site = origin;
     this.#judged(frame);
   }

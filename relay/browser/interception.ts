@@ -57,7 +57,7 @@ export class Interception {
       if (client && held.client !== client) continue;
       this.#heldById.delete(requestId);
       if (held.paused) void this.#session.post('Fetch.continueRequest', { requestId });
-      else this.#cancelAuth(requestId);
+      else this.#passAuthOn(requestId);
     }
   }
 
@@ -77,7 +77,7 @@ export class Interception {
     const isResponse = status !== undefined || paused.responseErrorReason !== undefined;
     if (resourceType === 'Document' && !isResponse && request.url === this.#blankAddress) {
       const headers = [
-        { name: 'Content-Type', value: 'text/html' },
+        { name: 'Content-Type', value: 'text/html; charset=utf-8' },
         { name: 'Cache-Control', value: 'no-store' },
       ];
       void session.post('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders: headers, body: '' });
@@ -104,24 +104,34 @@ export class Interception {
     const { tab } = this.#session;
     const { frameId, request, responseStatusCode: status, responseHeaders = [] } = paused;
     const frame = tab.frames.find(frameId);
-    const next = status !== undefined && status >= 300 && status < 400 && headerOf(responseHeaders, 'location');
-    if (frame) frame.heading = (next && URL.parse(next, request.url)?.href) || request.url;
+    const isRedirect = status !== undefined && status >= 300 && status < 400;
+    const location = isRedirect ? headerOf(responseHeaders, 'location') : undefined;
+    const next = location && URL.parse(location, request.url)?.href;
+    // Chrome would offer to open another app.
+    if (next && !/^https?:/.test(next))
+      return this.#abort(paused, `A redirect to a ${new URL(next).protocol} link was refused.`);
+    if (frame) frame.heading = next || request.url;
     if (status === undefined || next) return false;
     if (tab.downloads.takeResponse(this.#session, paused, body)) return true;
     if (frame) frame.nextResponse = { status, contentType: headerOf(responseHeaders, 'content-type') ?? '' };
-    if (frame !== tab.frames.main || tab.leaveFor(request.url)) return false;
-    void this.#session.post('Fetch.failRequest', { requestId: paused.requestId, errorReason: 'Aborted' });
+    return (
+      frame === tab.frames.main &&
+      !tab.leaveFor(request.url) &&
+      this.#abort(paused, 'A navigation was stopped while the page was being edited.')
+    );
+  }
+
+  #abort({ requestId }: Paused, notice: string): true {
+    this.#session.tab.notify(notice);
+    void this.#session.post('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
     return true;
   }
 
   #onAuth(params: Protocol.Fetch.AuthRequiredEvent): void {
-    const { requestId, request, authChallenge } = params;
+    const { requestId, request } = params;
     const client = this.#clients(params).find(({ fetch }) => fetch?.handleAuthRequests);
     if (!client) {
-      this.#session.tab.notify(
-        `${authChallenge.origin} asked for HTTP authentication. Ask the person to sign in there.`,
-      );
-      this.#cancelAuth(requestId);
+      this.#passAuthOn(requestId);
       return;
     }
     this.#heldById.set(requestId, { client, paused: undefined });
@@ -129,8 +139,9 @@ export class Interception {
     client.sink.event(CdpEvent.of('Fetch.authRequired', shown));
   }
 
-  #cancelAuth(requestId: string): void {
-    void this.#session.post('Fetch.continueWithAuth', { requestId, authChallengeResponse: { response: 'CancelAuth' } });
+  /** To the extension, which keeps Chrome from prompting. */
+  #passAuthOn(requestId: string): void {
+    void this.#session.post('Fetch.continueWithAuth', { requestId, authChallengeResponse: { response: 'Default' } });
   }
 
   #clients({ frameId, request }: Pick<Paused, 'frameId' | 'request'>): Attachment[] {

@@ -1,8 +1,11 @@
 import { commandExpression, type Launch, OPENER, type PageMessages, SELF, type WindowAct } from '../page/messages.ts';
+import { browserErrors } from '../protocol/errors/browser.ts';
 import { RelayError } from '../protocol/errors/relay-error.ts';
+import { LIMITS } from '../protocol/limits.ts';
 import { hostOf } from '../protocol/rules.ts';
 import type { Frame } from './frames.ts';
 import { ifPageGone } from './link/chrome-error.ts';
+import { blank } from './navigation.ts';
 import type { Tab } from './tab.ts';
 
 /** How long a popup may take to reach its first page before the agent is shown it anyway. */
@@ -17,6 +20,8 @@ interface Bond {
   opener: Frame;
   /** Null for `noopener`. */
   openerFacts: { origin: string; href: string; functions: string[] } | null;
+  /** Set if it is only there for a download. */
+  linkName?: string;
   popup?: Tab;
   /** Things are done to a popup in the order asked, once it is there. */
   queue: Promise<unknown>;
@@ -54,10 +59,20 @@ export class Popups {
     }
     const origin = originOf(opener);
     const openerFacts = keepsOpener ? { origin, href: opener.url, functions } : null;
-    const bond: Bond = { id, name, opener, openerFacts, queue: Promise.resolve() };
+    this.#start({ id, name, opener, openerFacts, queue: Promise.resolve() }, launch, storage);
+  }
+
+  /** Loads a link with `download` in a tab that nobody is shown. */
+  download(url: string, linkName: string, opener: Frame): void {
+    this.#start({ id: '', name: '', opener, openerFacts: null, linkName, queue: Promise.resolve() }, { url }, []);
+  }
+
+  #start(bond: Bond, launch: Launch, storage: string[][]): void {
     this.#bonds.add(bond);
-    bond.queue = this.#launch(bond, origin, launch, storage).catch((error) => {
-      this.#tab.notify(`A popup did not open. ${RelayError.from(error).message}`);
+    bond.queue = this.#launch(bond, originOf(bond.opener), launch, storage).catch((error) => {
+      this.#tab.notify(
+        `${bond.linkName === undefined ? 'A popup did not open' : 'A download was not saved'}. ${RelayError.from(error).message}`,
+      );
       this.#release(bond);
       return bond.popup?.close();
     });
@@ -68,10 +83,13 @@ export class Popups {
     const origin = originOf(from);
     if (id === SELF && own && deed.act === 'close') void own.queue.then(() => this.#tab.close());
     else if (id === OPENER && own?.openerFacts && deed.act !== 'close') {
-      own.queue = own.queue.then(() => perform(deed, own.opener, own.id, origin));
+      own.queue = own.queue.then(() => perform(deed, own.opener, own.id, origin)).catch(ifPageGone);
     } else {
       const bond = [...this.#bonds].find((bond) => bond.id === id && bond.opener === from);
-      if (bond) bond.queue = bond.queue.then(() => bond.popup && perform(deed, bond.popup.frames.main, OPENER, origin));
+      if (bond)
+        bond.queue = bond.queue
+          .then(() => bond.popup && perform(deed, bond.popup.frames.main, OPENER, origin))
+          .catch(ifPageGone);
     }
   }
 
@@ -100,6 +118,7 @@ export class Popups {
     if (origin !== 'null')
       await visitBlank(popup, bond.opener.url.startsWith(`${origin}/`) ? bond.opener.url : `${origin}/`);
     await pages.shim(frames.main, 'prepare', bond.name, storage);
+    popup.downloads.linkName = bond.linkName;
     const { loaderId } = frames.main;
     const hasArrived = () => frames.main.loaderId !== loaderId && frames.main.context() !== undefined;
     if (origin !== 'null' || launch.url !== 'about:blank') await pages.shim(frames.main, 'launch', launch);
@@ -111,9 +130,11 @@ export class Popups {
       told = href;
       void this.#tab.pages.shim(bond.opener, 'learn', bond.id, { href });
     });
-    if (origin !== 'null' || launch.url !== 'about:blank') await popup.until(hasArrived, OPENING_MS);
+    if (origin !== 'null' || launch.url !== 'about:blank')
+      await popup.until(hasArrived, bond.linkName === undefined ? OPENING_MS : LIMITS.commandMs);
     // A tab that was opened only for a download is never shown, and closes with it.
-    if (popup.downloads.isBusy && !hasArrived()) return;
+    if (popup.gone || (popup.downloads.isBusy && !hasArrived())) return;
+    if (bond.linkName !== undefined) throw browserErrors.downloadFailed('the server did not answer');
     popup.opening = false;
     popup.refresh();
   }
@@ -156,7 +177,8 @@ async function perform(deed: WindowAct, frame: Frame, senderId: string, origin: 
       if (isSameOrigin) return tab.pages.shim(frame, 'launch', deed.launch);
       if (!hostOf(deed.launch.url) || !deed.launch.url.startsWith('http')) return undefined;
       // Leaving from the page that is there would lend the request that page's origin. A blank one has none.
-      return leaveFromBlank(frame, deed.launch.url);
+      await blank(frame);
+      return tab.pages.shim(frame, 'launch', { url: deed.launch.url });
     case 'reload':
       return isSameOrigin && tab.pages.shim(frame, 'launch', { url: frame.url.replace(/#.*/s, '') });
     case 'call':
@@ -164,11 +186,4 @@ async function perform(deed: WindowAct, frame: Frame, senderId: string, origin: 
     case 'write':
       return isSameOrigin && session.post('Page.setDocumentContent', { frameId: frame.id, html: deed.html });
   }
-}
-
-async function leaveFromBlank(frame: Frame, url: string): Promise<void> {
-  const { tab } = frame.session;
-  const reply = await frame.session.own('Page.navigate', { url: 'about:blank', frameId: frame.id }).catch(ifPageGone);
-  await tab.until(() => frame.loaderId === reply?.loaderId && frame.context() !== undefined, STEP_MS);
-  await tab.pages.shim(frame, 'launch', { url });
 }

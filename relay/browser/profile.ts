@@ -3,7 +3,7 @@ import { BUILD } from '../protocol/build-info.ts';
 import { browserErrors } from '../protocol/errors/browser.ts';
 import type { ProfileId, TabId } from '../protocol/identity.ts';
 import type { HeldTab, Hello, Note } from '../protocol/link.ts';
-import type { HostRule } from '../protocol/rules.ts';
+import { type HostRule, hostOf } from '../protocol/rules.ts';
 import { ifPageGone } from './link/chrome-error.ts';
 import type { Link } from './link/link.ts';
 import { readPageMessage } from './page-scripts.ts';
@@ -30,6 +30,7 @@ export class Profile extends EventEmitter<ProfileEvents> {
   #blocks: readonly HostRule[] = [];
   readonly spare = new Spare(() => this.#open(null));
   link: Link | undefined;
+  offlineSince = performance.now();
   /** What its extension said when it last connected. */
   facts: Pick<Hello, 'build' | 'product' | 'userAgent'> | undefined;
 
@@ -68,6 +69,7 @@ export class Profile extends EventEmitter<ProfileEvents> {
     link.on('fault', (error) => this.emit('fault', error));
     link.on('close', () => {
       this.link = undefined;
+      this.offlineSince = performance.now();
       for (const tab of this.#tabsById.values()) tab.debuggee.drop();
       this.emit('change');
     });
@@ -157,6 +159,11 @@ export class Profile extends EventEmitter<ProfileEvents> {
         return;
       case 'updated':
         Object.assign(tab, { url: note.url, title: note.title }).emit('change');
+        return;
+      case 'loginRefused':
+        tab.notify(
+          `${hostOf(note.url)} asked for HTTP authentication. Ask the person to sign in there in a tab of their own.`,
+        );
         return;
       case 'escaped':
         this.emit('escaped', this.#add(note.tab), tab);

@@ -29,6 +29,9 @@ const START_MS = 15_000;
 
 const fold = (name: string) => name.trim().normalize('NFC').toLowerCase();
 
+const connects = (profile: Profile, ms: number) =>
+  once(profile, 'connected', { signal: AbortSignal.timeout(ms) }).then(Boolean, () => false);
+
 /** Every profile that has ever connected, with names that hold whatever order they come back in. */
 export class Profiles extends EventEmitter<{ change: []; added: [Profile]; fault: [unknown] }> {
   readonly #file: StoredFile<z.output<typeof fileSchema>>;
@@ -88,14 +91,18 @@ export class Profiles extends EventEmitter<{ change: []; added: [Profile]; fault
     return this.#records.find(({ id }) => id === profile.id)?.dedicated;
   }
 
+  /** Gives a profile that has only just lost the relay the time to find it again. True if it is connected then. */
+  async comesBack(profile: Profile): Promise<boolean> {
+    const left = Math.ceil(profile.offlineSince + RECONNECT_MS - performance.now());
+    return profile.link !== undefined || (left > 0 && connects(profile, left));
+  }
+
   /** Resolves once the profile is connected, starting it if need be. It never falls back on another. */
   async online(profile: Profile): Promise<void> {
     if (profile.link) return;
-    const connects = (ms: number) =>
-      once(profile, 'connected', { signal: AbortSignal.timeout(ms) }).then(Boolean, () => false);
     const bringUp = async () => {
-      if (await connects(RECONNECT_MS)) return;
-      const connecting = connects(START_MS);
+      if (await this.comesBack(profile)) return;
+      const connecting = connects(profile, START_MS);
       const state = this.states().find(({ id }) => id === profile.id);
       if (state) await this.start(state);
       if (!profile.link && !(await connecting)) throw browserErrors.profileOffline(profile.name);

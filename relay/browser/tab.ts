@@ -64,6 +64,10 @@ export class Tab extends EventEmitter<TabEvents> {
   readonly notices: string[] = [];
   readonly #tables: EventTable[];
 
+  readonly #ending = new AbortController();
+  /** Aborts when the tab goes. */
+  readonly signal = this.#ending.signal;
+
   policy: TabPolicy = UNOWNED;
   /** As Chrome shows them, which it does even while the debugger is away. Not for the agent while `isWithheld`. */
   url: string;
@@ -79,8 +83,7 @@ export class Tab extends EventEmitter<TabEvents> {
   askedUrl: string | undefined;
   /** Counts the times that the page went out of the agent's view. */
   hidings = 0;
-  /** Commands under way that change a page, but that Chrome would run on whichever page comes next. */
-  unboundChanges = 0;
+  #edits = 0;
   #isLeaving = false;
   #wasVisible = true;
   #needsReset = false;
@@ -212,10 +215,20 @@ export class Tab extends EventEmitter<TabEvents> {
     for (const attachment of this.root.attachments) attachment.deliver(warning);
   }
 
+  /** For a change that Chrome would make to whichever page comes next. The tab goes nowhere ungranted until it is done. */
+  async whileEditing<Result>(edit: () => Promise<Result>): Promise<Result> {
+    this.#edits++;
+    try {
+      return await edit();
+    } finally {
+      this.#edits--;
+    }
+  }
+
   /** The main frame has its next document's response. False means that it must not go there. */
   leaveFor(url: string): boolean {
     if (this.policy.allows(url, 'act')) return true;
-    if (this.unboundChanges > 0) return false;
+    if (this.#edits > 0) return false;
     this.#isLeaving = !this.policy.allows(url, 'read');
     return true;
   }
@@ -281,6 +294,7 @@ export class Tab extends EventEmitter<TabEvents> {
     this.gone = reason;
     this.profile.link?.abandon(({ tabId }) => tabId === this.id, reason);
     this.debuggee.drop();
+    this.#ending.abort(reason);
     this.emit('gone');
     for (const session of this.root.tree()) for (const attachment of session.attachments) attachment.detach();
     this.root.close();

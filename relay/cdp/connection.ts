@@ -26,8 +26,13 @@ export interface Transport {
   coded(error: unknown): RelayError;
 }
 
-export function serveDevTools(transport: Transport, caller: Caller, agents: Agents): void {
-  new Connection(transport, agents.devToolsSession(caller), caller.sessionName !== undefined);
+export async function serveDevTools(transport: Transport, caller: Caller, agents: Agents): Promise<void> {
+  const { socket } = transport;
+  // After a restart of the relay, a client that is back before the extension would be told that its tabs are gone.
+  socket.pause();
+  await agents.profiles.comesBack(agents.profileFor(caller)).finally(() => socket.resume());
+  if (socket.readyState === socket.OPEN)
+    new Connection(transport, agents.devToolsSession(caller), caller.sessionName !== undefined);
 }
 
 /** One DevTools client. To it, the relay is a browser that has only its agent session's tabs. */

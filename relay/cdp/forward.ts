@@ -54,23 +54,14 @@ export function send({ attachment, method, params }: PageCall<unknown>): Promise
   return attachment.session.sendRaw(method, params as object);
 }
 
-/** Chrome would run it on whichever page comes next, so the tab goes nowhere ungranted until it is done. */
-export async function sendUnbound(call: PageCall<unknown>): Promise<RawJson> {
-  const { tab } = call.attachment.session;
-  tab.unboundChanges++;
-  try {
-    return await send(call);
-  } finally {
-    tab.unboundChanges--;
-  }
-}
-
 export function forward(access: Access, name: string, { quiet = false, run = send } = {}): AnyRoute {
   return inPage({ name, access, quiet }, run, 'forwarded') as AnyRoute;
 }
 
 export const read = forward('read', 'read');
-export const edit = forward('act', 'edit', { run: sendUnbound });
+export const edit = forward('act', 'edit', {
+  run: (call) => call.attachment.session.tab.whileEditing(() => send(call)),
+});
 /** Housekeeping, which leaves no line in the audit log. */
 export const tidy = forward('read', 'read', { quiet: true });
 

@@ -158,6 +158,7 @@ export class Targets {
   }
 
   attach(parent: ClientSession, targetId: string): ClientSession {
+    if (targetId === BROWSER.targetId) return this.#open(parent, BROWSER);
     for (const [tab, info] of this.#infosByTab) {
       const [tabInfo] = withTabTarget(info);
       if (targetId === tabInfo.targetId) return this.#open(parent, tabInfo, tab);
@@ -166,10 +167,6 @@ export class Targets {
       if (child) return this.#open(parent, describeChild(child), tab, child);
     }
     throw devToolsErrors.unknownTarget();
-  }
-
-  attachToBrowser(parent: ClientSession): ClientSession {
-    return this.#open(parent, BROWSER);
   }
 
   close(): void {

@@ -52,6 +52,8 @@ export const noteSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('escaped'), openerId: z.int(), tab: heldTabSchema }),
   /** A message from the watcher in a tab that the person has. */
   z.object({ kind: z.literal('report'), tabId: z.int(), url: z.string(), top: z.boolean(), message: z.string() }),
+  /** A server asked for an HTTP login, and was turned down before Chrome could prompt for it. */
+  z.object({ kind: z.literal('loginRefused'), tabId: z.int(), url: z.string() }),
   z.object({ kind: z.literal('alive') }),
 ]);
 export type Note = z.output<typeof noteSchema>;

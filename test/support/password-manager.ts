@@ -4,12 +4,14 @@ import { pairedExtension } from './chrome.ts';
 import type { TestRelay } from './relay.ts';
 
 /** Its content script, which does what the page's `data-menu` attribute asks for. */
-function contentScript() {
+const CONTENT_SCRIPT = `
   globalThis.vault = 'the password manager knows this';
   const addMenu = () => {
     const holder = document.createElement('div');
     const frame = Object.assign(document.createElement('iframe'), { src: chrome.runtime.getURL('menu.html') });
-    holder.attachShadow({ mode: 'closed' }).append(frame);
+    const root = holder.attachShadow({ mode: 'closed' });
+    root.append(frame);
+    new MutationObserver(addMenu).observe(root, { childList: true });
     document.body.append(holder);
     document.body.dataset.menus = String(Number(document.body.dataset.menus ?? 0) + 1);
   };
@@ -17,9 +19,12 @@ function contentScript() {
   if (when === 'load') addMenu();
   if (when === 'focus') addEventListener('focusin', addMenu);
   if (when === 'input') addEventListener('input', addMenu);
-  if (when === 'always') setInterval(addMenu, 150);
+  if (when === 'always') {
+    addMenu();
+    setInterval(addMenu, 1500);
+  }
   addEventListener('show-menu', addMenu);
-}
+`;
 
 /** Chrome's options for a profile that also has an extension which, like a password manager, puts frames into pages. */
 export function withPasswordManager(relay: TestRelay) {
@@ -32,7 +37,7 @@ export function withPasswordManager(relay: TestRelay) {
     web_accessible_resources: [{ resources: ['menu.html'], matches: ['<all_urls>'] }],
   };
   writeFileSync(join(dir, 'manifest.json'), JSON.stringify(manifest));
-  writeFileSync(join(dir, 'content.js'), `(${contentScript})()`);
+  writeFileSync(join(dir, 'content.js'), CONTENT_SCRIPT);
   writeFileSync(join(dir, 'menu.html'), '<p>Fill a password');
   return { extensions: [pairedExtension(relay), dir] };
 }

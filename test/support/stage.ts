@@ -18,6 +18,8 @@ export const GRANTED_HOSTS = ['app.test', 'two.test', 'three.test'];
 
 export interface StageOptions {
   relayEnv?: NodeJS.ProcessEnv;
+  /** What the person does before the first test. */
+  prepare?: (stage: Stage) => unknown;
   chrome?: ChromeOptions | ((relay: TestRelay) => ChromeOptions);
 }
 
@@ -30,13 +32,14 @@ export class Stage {
   site!: Site;
   readonly #parts: { dispose(): unknown }[] = [];
 
-  async start({ relayEnv, chrome }: StageOptions = {}) {
+  async start({ relayEnv, chrome, prepare }: StageOptions = {}) {
     this.desktop = this.own(await new Desktop().start());
     this.site = this.own(await new Site().start());
     this.relay = this.own(await startRelay({ DISPLAY: this.desktop.display, ...relayEnv }));
     this.person = this.own(await startPerson(this.relay));
     for (const host of GRANTED_HOSTS) await this.person.call('sites.set', { host, level: 'act' });
     this.chrome = await this.startChrome(typeof chrome === 'function' ? chrome(this.relay) : chrome);
+    await prepare?.(this);
     return this;
   }
 

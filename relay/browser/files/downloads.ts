@@ -2,17 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { Protocol } from 'devtools-protocol';
 import { isShowable } from '../../page/media-types.ts';
-import { commandExpression, type PageMessages } from '../../page/messages.ts';
+import type { PageMessages } from '../../page/messages.ts';
 import { browserErrors } from '../../protocol/errors/browser.ts';
 import { RelayError } from '../../protocol/errors/relay-error.ts';
-import { hostOf } from '../../protocol/rules.ts';
 import type { CdpSession } from '../cdp-session.ts';
 import type { Frame } from '../frames.ts';
-import { entriesOf, headerOf } from '../headers.ts';
+import { headerOf } from '../headers.ts';
 import type { Tab } from '../tab.ts';
+import { readBlob, readDataUrl, readStream } from './reading.ts';
 import { nameFor, saveAs } from './saving.ts';
 
-const CHUNK_BYTES = 2 * 1024 * 1024;
 /** A page that starts more at once is misbehaving. */
 const MOST_AT_ONCE = 20;
 
@@ -53,6 +52,8 @@ interface Source {
 /** Takes a tab's downloads before Chrome's own manager, with its dialogs and shelf, ever sees them. */
 export class Downloads {
   readonly #tab: Tab;
+  /** Set in a tab that was opened for a link with `download`: whatever it loads is saved. */
+  linkName: string | undefined;
   #running = 0;
 
   constructor(tab: Tab) {
@@ -66,62 +67,45 @@ export class Downloads {
   /** True if this paused document is a download, which is then dealt with. */
   takeResponse(session: CdpSession, paused: Protocol.Fetch.RequestPausedEvent, body?: string): boolean {
     const { requestId, request, frameId, responseStatusCode: status = 0, responseHeaders: headers = [] } = paused;
+    const { linkName } = this;
     const disposition = headerOf(headers, 'content-disposition')?.split(';')[0]?.trim().toLowerCase() ?? '';
-    const isAttachment = /^[\w-]+$/.test(disposition) && disposition !== 'inline';
-    if (status < 200 || status >= 300 || status === 204 || status === 205) return false;
-    if (!isAttachment && isShowable(headerOf(headers, 'content-type') ?? '')) return false;
-    const frame = this.#tab.frames.find(frameId);
+    const type = headerOf(headers, 'content-type') ?? '';
+    const isAsked = linkName !== undefined || (/^[\w-]+$/.test(disposition) && disposition !== 'inline');
+    const hasFile = status >= 200 && status < 300 && status !== 204 && status !== 205;
+    if ((!hasFile && linkName === undefined) || (!isAsked && isShowable(type))) return false;
+
+    const tab = this.#tab;
+    const frame = tab.frames.find(frameId);
     const abort = () => session.post('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
     // A PDF that a page embeds was not asked for by anyone.
-    if (frame?.parent && !isAttachment && /pdf/i.test(headerOf(headers, 'content-type') ?? '')) {
-      if (frame.visible && this.#tab.policy.allows(request.url, 'read'))
-        this.#tab.notify(`The page embeds a PDF. Open ${request.url} to download it.`);
+    if (frame?.parent && !isAsked && /pdf/i.test(type)) {
+      if (frame.visible && tab.policy.allows(request.url, 'read'))
+        tab.notify(`The page embeds a PDF. Open ${request.url} to download it.`);
       void abort();
       return true;
     }
     async function* read() {
+      if (!hasFile) throw browserErrors.downloadFailed(`HTTP ${status}`);
       if (body !== undefined) yield Buffer.from(body, 'base64');
       else yield* readStream(session, (await session.own('Fetch.takeResponseBodyAsStream', { requestId })).stream);
     }
-    void this.#run({ url: request.url, frame, headers, read }).finally(abort);
+    void this.#run({ url: request.url, frame, headers, linkName, read }).finally(abort);
     return true;
   }
 
   /** A link with `download`, or to something that the page made itself. */
   takeLink({ url, name: linkName, blob }: PageMessages['download'], frame: Frame): void {
-    const { session } = frame;
     const source = { url, frame, linkName, headers: [] };
-    if (url.startsWith('data:')) {
+    if (url.startsWith('data:')) void this.#run({ ...source, read: () => readDataUrl(url) });
+    else if (url.startsWith('blob:'))
       void this.#run({
         ...source,
-        read: async function* () {
-          yield Buffer.from(await (await fetch(url)).arrayBuffer());
-        },
+        url: frame.site,
+        linkName: linkName || 'download',
+        read: () => readBlob(frame, url, blob),
       });
-    } else if (url.startsWith('blob:')) {
-      void this.#run({ ...source, url: hostOf(url) ? url : frame.site, read: () => readBlob(frame, url, blob) });
-    } else if (hostOf(url) && new URL(url).origin === frame.context()?.origin && frame.visible) {
-      this.#fetchLink(source, session).catch((error) => this.#tab.notify(RelayError.from(error).message));
-    }
-  }
-
-  /** Chrome sends such a link straight to its download manager, so the relay has the frame load it instead. */
-  async #fetchLink(source: Omit<Source, 'read'> & { frame: Frame }, session: CdpSession): Promise<void> {
-    const options = { disableCache: false, includeCredentials: true };
-    const { resource } = await session.own('Network.loadNetworkResource', {
-      frameId: source.frame.id,
-      url: source.url,
-      options,
-    });
-    const { stream, headers, netErrorName, httpStatusCode } = resource;
-    await this.#run({
-      ...source,
-      headers: entriesOf(headers),
-      read() {
-        if (!stream) throw browserErrors.downloadFailed(httpStatusCode ? `HTTP ${httpStatusCode}` : `${netErrorName}`);
-        return readStream(session, stream);
-      },
-    });
+    // Chrome would send it straight to its download manager, which shows itself even for a request that has failed.
+    else if (frame.visible) this.#tab.popups.download(url.replace(/#.*/s, ''), linkName, frame);
   }
 
   async #run({ url, frame, headers, linkName, read }: Source): Promise<void> {
@@ -154,45 +138,5 @@ export class Downloads {
       this.#running--;
       if (owner !== tab) void tab.close();
     }
-  }
-}
-
-async function* readStream(session: CdpSession, handle: string): AsyncIterable<Buffer> {
-  try {
-    for (let isOver = false; !isOver; ) {
-      const { data, base64Encoded, eof } = await session.own('IO.read', { handle, size: CHUNK_BYTES });
-      isOver = eof;
-      yield Buffer.from(data, base64Encoded ? 'base64' : 'utf8');
-    }
-  } finally {
-    void session.post('IO.close', { handle });
-  }
-}
-
-/** Without an id the blob was made elsewhere, such as in a worker, and the page has to fetch it. */
-async function* readBlob(frame: Frame, url: string, id: number | undefined): AsyncIterable<Buffer> {
-  const { session } = frame;
-  const expression = id
-    ? commandExpression('blob', [id])
-    : `fetch(${JSON.stringify(url)}).then((reply) => reply.blob())`;
-  const { result, exceptionDetails } = await session.own('Runtime.evaluate', {
-    expression,
-    uniqueContextId: frame.context()?.uniqueId,
-    awaitPromise: true,
-  });
-  const { objectId } = result;
-  if (!objectId || exceptionDetails) throw browserErrors.downloadFailed('the page no longer has the file');
-  try {
-    // Chrome would pass a blob of a text type through a decoder, so it is read through one without a type.
-    const bytes = await session.own('Runtime.callFunctionOn', {
-      objectId,
-      functionDeclaration: 'function () { return new Blob([this]); }',
-      objectGroup: objectId,
-    });
-    const { uuid } = await session.own('IO.resolveBlob', { objectId: bytes.result.objectId ?? '' });
-    yield* readStream(session, `blob:${uuid}`);
-  } finally {
-    void session.post('Runtime.releaseObject', { objectId });
-    void session.post('Runtime.releaseObjectGroup', { objectGroup: objectId });
   }
 }

@@ -40,8 +40,9 @@ const says = (pattern: RegExp) => (error: unknown) =>
   error instanceof ChromeError && pattern.test(error.native.message);
 
 /** The command never reached the page, so sending it again repeats nothing. */
-export const wasNotSent = says(/^Debugger is not attached|^Cannot access a chrome-extension:\/\/ URL/);
+export const wasNotSent = says(/^Debugger is not attached|^Cannot access (a chrome-extension:\/\/ URL|contents of)/);
 export const contextIsGone = says(/^uniqueContextId not found|^Cannot find context with specified id/);
+export const objectIsGone = says(/^Could not find object with given id/);
 export const fileAccessIsOff = says(/^Not allowed/);
 
 /** A `catch` handler for the relay's own commands to a page that may have moved on, closed or hung. */

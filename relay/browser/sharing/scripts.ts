@@ -94,8 +94,8 @@ export class ClientScripts {
 /** Runs the source at most once per document, and only where every frame up to the top may be acted in. */
 export function confine(source: string, id: string, rules: readonly HostRule[] | undefined): string {
   if (!rules || !isWholeScript(source)) return '';
-  const hosts = `[origin, location.origin, ...location.ancestorOrigins].filter((o) => o !== 'null').map((o) => new URL(o).hostname.replace(/\\.$/, ''))`;
-  const isGranted = `${hosts}.every((host) => (${levelOf})(${JSON.stringify(rules)}, host) === 'act')`;
+  const level = `(${levelOf})(${JSON.stringify(rules)}, new URL(at).hostname.replace(/\\.$/, ''))`;
+  const isGranted = `[origin, location.origin, ...location.ancestorOrigins].every((at) => at === 'null' || (/^https?:/.test(at) && ${level} === 'act'))`;
   const mark = `Symbol.for('${RESERVED_PREFIX}${id}')`;
   return `if (${isGranted} && !(${mark} in globalThis) && Object.defineProperty(globalThis, ${mark}, {})) {${source}\n}`;
 }

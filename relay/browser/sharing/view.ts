@@ -15,6 +15,7 @@ export class View {
   readonly #frames = new Map<Frame, number>();
   readonly #contexts = new Set<Context>();
   readonly #childrenBySession = new Map<CdpSession, Attachment>();
+  #knowsScriptLoaded = false;
   #dialog: CdpEvent<'Page.javascriptDialogOpening'> | undefined;
 
   constructor(attachment: Attachment) {
@@ -60,6 +61,10 @@ export class View {
         this.#contexts.add(context);
         this.#attachment.deliver(context.announcement);
       }
+    }
+    if (session.hasLoadedScript && !this.#knowsScriptLoaded && domains.has('Runtime')) {
+      this.#knowsScriptLoaded = true;
+      this.#attachment.sink.event(new CdpEvent('Inspector.workerScriptLoaded', '{}'));
     }
     if (autoAttach) for (const child of session.children) this.#announceChild(child, autoAttach.waits);
     if (!session.parent && domains.has('Page')) this.#announceDialog();

@@ -66,7 +66,7 @@ export const browserMethods = {
     return { sessionId: connection.targets.attach(client, params.targetId).id };
   }),
   'Target.attachToBrowserTarget': answer(({ connection, client }) => ({
-    sessionId: connection.targets.attachToBrowser(client).id,
+    sessionId: connection.targets.attach(client, connection.targets.root.targetId).id,
   })),
   'Target.detachFromTarget': answer(
     ({ connection, params }) => void connection.targets.session(params.sessionId ?? '?').end(),

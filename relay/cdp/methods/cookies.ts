@@ -14,6 +14,9 @@ const madeBySession = new WeakMap<AgentSession, Set<string>>();
 const bare = (domain: string) => domain.replace(/^\./, '').toLowerCase();
 const keyOf = (name: string, domain: string) => `${name} ${bare(domain)}`;
 
+/** Setting such a cookie deletes it. A negative time means the end of the session. */
+const hasExpired = ({ expires = -1 }: { expires?: number }) => expires >= 0 && expires * 1000 <= Date.now();
+
 function isSentTo({ domain }: Cookie, host: string | undefined): boolean {
   return host === domain || (domain.startsWith('.') && `.${host}`.endsWith(domain));
 }
@@ -85,7 +88,7 @@ const reading = { name: 'cookies', access: 'none' } as const;
 
 async function setAll(call: Call<{ cookies: Protocol.Network.CookieParam[] }>): Promise<undefined> {
   const cookies = list(call.params.cookies, 'cookies');
-  await change(call, cookies, false, (session) => session.own('Network.setCookies', { cookies }));
+  await change(call, cookies, cookies.some(hasExpired), (session) => session.own('Network.setCookies', { cookies }));
 }
 
 export const cookieMethods = {
@@ -98,7 +101,9 @@ export const cookieMethods = {
   'Network.setCookies': guarded(reading, setAll),
   'Storage.setCookies': guarded(reading, setAll),
   'Network.setCookie': guarded(reading, async (call) => {
-    await change(call, [call.params], false, (session) => session.own('Network.setCookie', call.params));
+    await change(call, [call.params], hasExpired(call.params), (session) =>
+      session.own('Network.setCookie', call.params),
+    );
     return { success: true };
   }),
   'Network.deleteCookies': guarded(reading, (call) =>

@@ -91,12 +91,7 @@ export const networkMethods = {
   'Fetch.fulfillRequest': inPage(intercept, (call) => respond(call, call.params.body)),
   'Fetch.continueResponse': inPage(intercept, (call) => respond(call)),
   'Fetch.failRequest': inPage(intercept, (call) => answerRequest(call)),
-  'Fetch.continueWithAuth': inPage(intercept, (call) => {
-    const answer = call.params.authChallengeResponse;
-    // Chrome's default is its own prompt.
-    if (answer?.response === 'Default') answer.response = 'CancelAuth';
-    return answerRequest(call);
-  }),
+  'Fetch.continueWithAuth': inPage(intercept, (call) => answerRequest(call)),
   'Fetch.getResponseBody': inPage({ name: 'read', access: 'none' }, (call) => answerRequest(call, false)),
   'Fetch.takeResponseBodyAsStream': inPage({ name: 'read', access: 'none' }, (call) => answerRequest(call, false)),
 } satisfies Routes;

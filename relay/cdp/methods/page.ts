@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { devToolsErrors } from '../../protocol/errors/devtools.ts';
-import { forward, inPage, read, send, sendUnbound, setting, switchable, tidy } from '../forward.ts';
+import { edit, forward, inPage, read, send, setting, switchable, tidy } from '../forward.ts';
 import {
   type AnyRoute,
   answer,
@@ -28,6 +28,11 @@ export const readWhole = inPage({ name: 'read', access: 'read' }, (call) => {
   if (isPartlyHidden) throw devToolsErrors.refused(call.method, 'The page has frames of hosts that are not granted.');
   return send(call);
 }) as AnyRoute;
+
+const readResource = inPage<'Page.getResourceContent'>(
+  ({ params }) => ({ name: 'read', access: 'read', within: text(params.url, 'url'), waits: false }),
+  send,
+) as AnyRoute;
 
 async function visibleTree(call: PageCall<unknown>): Promise<string> {
   const { frames } = call.attachment.session.tab;
@@ -74,14 +79,7 @@ export const pageMethods = {
 
   'Page.getFrameTree': inPage({ name: 'read', access: 'read', quiet: true }, visibleTree),
   'Page.getResourceTree': inPage({ name: 'read', access: 'read', quiet: true }, visibleTree),
-  'Page.getResourceContent': inPage(
-    ({ params }) => ({ name: 'read', access: 'read', within: text(params.url, 'url') }),
-    send,
-  ),
-  'Page.searchInResource': inPage(
-    ({ params }) => ({ name: 'read', access: 'read', within: text(params.url, 'url') }),
-    send,
-  ),
+  ...each('Page', ['getResourceContent', 'searchInResource'], readResource),
   ...each('Page', ['getLayoutMetrics', 'screencastFrameAck'], tidy),
   ...each('Page', ['getPermissionsPolicyState', 'getOriginTrials'], read),
   'Page.captureSnapshot': readWhole,
@@ -97,7 +95,7 @@ export const pageMethods = {
   ),
   'Page.stopScreencast': answer((call) => void call.client.tab?.awake.stopFor(onPage(call).attachment)),
 
-  'Page.setDocumentContent': forward('act', 'edit', { run: sendUnbound }),
+  'Page.setDocumentContent': edit,
   'Page.handleJavaScriptDialog': inPage(
     ({ params }) => ({
       name: 'dialog',

@@ -3,8 +3,9 @@ import { RESERVED_PREFIX } from '../../page/messages.ts';
 import type { RawJson } from '../../protocol/cdp.ts';
 import { devToolsErrors } from '../../protocol/errors/devtools.ts';
 import { LIMITS } from '../../protocol/limits.ts';
+import { survivingFocus } from '../focusing.ts';
 import { forward, inPage, send, setting, switchable, tidy } from '../forward.ts';
-import { answer, each, onPage, type PageCall, type Routes, refuse, text } from '../route.ts';
+import { answer, each, list, onPage, type PageCall, type Routes, refuse, text } from '../route.ts';
 import { resolveScope, type Scope } from '../scope.ts';
 
 export function unreserved(name: unknown, field: string): string {
@@ -53,12 +54,20 @@ export const runtimeMethods = {
     agent.supplied.scripted(text(params.expression, 'expression'));
     return { name: 'script', access: 'act', script: params.expression };
   }, sendBound),
-  'Runtime.callFunctionOn': inPage(({ agent, params }) => {
-    const input = JSON.stringify(params.arguments ?? []);
-    agent.supplied.scripted(text(params.functionDeclaration, 'functionDeclaration'));
-    agent.supplied.scripted(input);
-    return { name: 'script', access: 'act', script: params.functionDeclaration, inputLength: input.length };
-  }, sendBound),
+  'Runtime.callFunctionOn': survivingFocus(
+    inPage(({ agent, params }) => {
+      const input = JSON.stringify(params.arguments ?? []);
+      agent.supplied.scripted(text(params.functionDeclaration, 'functionDeclaration'));
+      agent.supplied.scripted(input);
+      // Playwright calls one and the same function, and passes it the real script as its first string.
+      const isWrapper = params.functionDeclaration.includes('utilityScript.evaluate(');
+      const inner = isWrapper
+        ? list(params.arguments, 'arguments').find(({ value }) => typeof value === 'string')?.value
+        : undefined;
+      if (inner) agent.supplied.scripted(inner);
+      return { name: 'script', access: 'act', script: inner ?? params.functionDeclaration, inputLength: input.length };
+    }, sendBound),
+  ),
   ...each(
     'Runtime',
     [

@@ -1,7 +1,9 @@
 import { startOnce } from '../channel.ts';
 import { REOPENED_EVENT, WATCH_BINDING, type WatchCommands } from '../messages.ts';
 import { SecretFields } from '../secret-fields.ts';
+import { forbidAppFrames } from './app-frames.ts';
 import { clipboardListeners, paste } from './clipboard.ts';
+import { steadyFocusListeners } from './steady-focus.ts';
 import { reportWalls } from './walls.ts';
 
 const INPUT_EVENTS = [
@@ -28,27 +30,33 @@ startOnce(WATCH_BINDING, (channel): Omit<WatchCommands, 'seal'> => {
   const listeners: Record<string, (event: Event) => void> = {
     ...Object.fromEntries(INPUT_EVENTS.map((type) => [type, onInput])),
     ...clipboardListeners(channel),
+    ...steadyFocusListeners(channel),
     beforeunload(event) {
       // Its dialog would bring the tab to the front.
       if (!channel.sealed) event.stopImmediatePropagation();
     },
-    focus(event) {
-      const [field] = event.composedPath();
-      if (!(field instanceof HTMLInputElement) || !['password', 'email'].includes(field.type)) return;
-      for (const [name, value] of Object.entries(IGNORE_MARKS)) {
-        if (channel.sealed) field.removeAttribute(name);
-        else field.setAttribute(name, value);
-      }
-    },
+  };
+  const markField = (event: Event) => {
+    const [field] = event.composedPath();
+    if (!(field instanceof HTMLInputElement) || !['password', 'email'].includes(field.type)) return;
+    for (const [name, value] of Object.entries(IGNORE_MARKS)) {
+      if (channel.sealed) field.removeAttribute(name);
+      else field.setAttribute(name, value);
+    }
   };
   // Capturing on the window, and added before the page's own scripts run, these hear every event first.
   const listen = () => {
     for (const [type, listener] of Object.entries(listeners)) addEventListener(type, listener, true);
+    addEventListener('focus', markField, true);
     secrets.listen(window);
   };
   listen();
   performance.addEventListener(REOPENED_EVENT, listen);
-  secrets.observe(document, walls.soon);
+  let hasPolicy = false;
+  secrets.observe(document, () => {
+    if (!hasPolicy && !channel.sealed) hasPolicy = forbidAppFrames();
+    walls.soon();
+  });
 
   return {
     shield(on) {

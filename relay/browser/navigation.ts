@@ -1,0 +1,60 @@
+import type { Protocol } from 'devtools-protocol';
+import { browserErrors } from '../protocol/errors/browser.ts';
+import { LIMITS } from '../protocol/limits.ts';
+import type { CdpSession } from './cdp-session.ts';
+import type { Frame } from './frames.ts';
+import { asChromeWould } from './link/chrome-error.ts';
+
+/** Chrome refuses this port without asking the network. */
+const NOWHERE = 'http://blank.invalid:1/';
+
+/** `Page.navigate`, which works also where the page that is there is withheld. The address has passed the guard. */
+export async function navigate(
+  session: CdpSession,
+  request: Protocol.Page.NavigateRequest,
+): Promise<Protocol.Page.NavigateResponse> {
+  const { tab } = session;
+  const { protocol } = new URL(request.url);
+  if (protocol !== 'about:' && protocol !== 'data:') {
+    return JSON.parse(await tab.debuggee.command(session, 'Page.navigate', request, () => tab.policy.checkTab(tab)));
+  }
+  const frame = request.frameId ? tab.frames.find(request.frameId) : session.frame;
+  if (!frame) throw asChromeWould.noFrame();
+  // Chrome lets no extension take a tab to a `data:` address. A blank page, which has no origin either, gets its content.
+  const html = protocol === 'data:' ? await markupOf(request.url) : undefined;
+  await blank(frame);
+  if (html !== undefined)
+    await tab.whileEditing(() => frame.session.send('Page.setDocumentContent', { frameId: frame.id, html }));
+  return { frameId: frame.id, loaderId: frame.loaderId };
+}
+
+/**
+ * A blank page has the origin of whoever navigated to it, and for the debugger that is our extension, with all its
+ * powers. So the frame goes by way of an error page, which has no origin, and clients are not shown the detour.
+ */
+export async function blank(frame: Frame): Promise<void> {
+  const { tab } = frame.session;
+  const step = async (go: () => Promise<unknown>) => {
+    const { loaderId } = frame;
+    await go();
+    const hasArrived = () => frame.loaderId !== loaderId && frame.hasReached('load') && frame.context() !== undefined;
+    if (!(await tab.until(hasArrived, LIMITS.commandMs))) throw tab.gone ?? browserErrors.timeout('the navigation');
+  };
+  const wasOpening = tab.opening;
+  tab.opening = true;
+  try {
+    await step(() => frame.session.own('Page.navigate', { url: NOWHERE, frameId: frame.id }));
+    await step(() => tab.pages.shim(frame, 'launch', { url: 'about:blank' }));
+  } finally {
+    tab.opening = wasOpening;
+    tab.refresh();
+  }
+}
+
+async function markupOf(dataUrl: string): Promise<string> {
+  const content = await fetch(dataUrl).catch(() =>
+    Promise.reject(browserErrors.navigationFailed('The data: address', 'it is malformed')),
+  );
+  const text = await content.text();
+  return /html|xml/.test(content.headers.get('content-type') ?? '') ? text : `<plaintext>${text}`;
+}

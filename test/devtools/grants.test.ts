@@ -1,0 +1,233 @@
+import { expect } from 'vitest';
+import { test } from '../support/world.ts';
+
+const requestFor = async (stage, host) => {
+  await expect.poll(async () => (await stage.status()).requests.map((request) => request.host)).toEqual([host]);
+  return (await stage.status()).requests[0];
+};
+
+test('a navigation waits for the person and goes on once they allow it', async ({ agent, site, stage, person }) => {
+  const page = await (await agent.playwright()).newPage();
+  const going = page.goto(site.url('/', 'ask.test'));
+  const request = await requestFor(stage, 'ask.test');
+  expect(request).toMatchObject({ kind: 'site', agent: agent.id, cwd: agent.cwd, profile: 'chrome', access: 'act' });
+  expect(site.visits).toEqual([]);
+  await person.call('requests.approve', { id: request.id });
+  await going;
+  expect(await page.title()).toBe('ask.test');
+});
+
+test('a redirect hop needs no grant, and where it ends does', async ({ agent, site, stage, person }) => {
+  const page = await (await agent.playwright()).newPage();
+  await page.goto(site.redirect(site.redirect(site.url('/back'), 'hop.test')));
+  await page
+    .goto(site.redirect(site.page(`<script>location = '${site.url('/back-by-script')}'</script>`, 'hop.test')), {
+      waitUntil: 'commit',
+    })
+    .catch((error) => expect(error.message).toContain('interrupted by another navigation'));
+  await page.waitForURL('**/back-by-script');
+  expect((await stage.status()).requests).toEqual([]);
+
+  const going = page.goto(site.redirect(site.url('/', 'end.test')));
+  await person.call('requests.approve', { id: (await requestFor(stage, 'end.test')).id, scope: 'once' });
+  await going;
+  expect(await page.innerText('h1')).toBe('end.test/');
+  await page.goto(site.url());
+  const again = page.goto(site.url('/', 'end.test')).catch(String);
+  await person.call('requests.deny', { id: (await requestFor(stage, 'end.test')).id });
+  expect(await again).toContain('DENIED');
+});
+
+test('a click that needed a grant never happens later, and a retry needs no second prompt', async ({
+  agent,
+  site,
+  stage,
+  person,
+}) => {
+  const cdp = await agent.cdp();
+  const target = site.page('<body style="height:100vh" onclick="fetch(\'/clicked\')">', 'later.test');
+  const page = await cdp.open(site.url());
+  await page.evaluate(`location = '${target}'`);
+  await expect.poll(async () => (await stage.status()).agents[0].tabs[0].url).toContain('later.test');
+  await expect(page.clickAt(20, 20)).rejects.toThrow(/APPROVAL_PENDING.*not performed/);
+  const leaving = await agent.cdp({ session: 'leaving' });
+  const abandoned = (await leaving.open()).goto(site.url('/abandoned', 'later.test')).catch(String);
+  await leaving.close();
+  await abandoned;
+  await person.call('requests.approve', { id: (await requestFor(stage, 'later.test')).id });
+  await page.evaluate('fetch("/settled")');
+  expect([...site.visitsTo('/clicked'), ...site.visitsTo('/abandoned')]).toEqual([]);
+  await page.clickAt(20, 20);
+  await expect.poll(() => site.visitsTo('/clicked')).toHaveLength(1);
+});
+
+test("however a tab gets to an ungranted host, nothing of the agent's runs there and nothing comes back", async ({
+  agent,
+  site,
+}) => {
+  const cdp = await agent.cdp();
+  const secret = site.page(
+    '<title>balance-42</title><script>console.log(document.title); fetch("/loaded")</script>',
+    'bank.test',
+  );
+  for (let round = 1; round <= 5; round++) {
+    const page = await cdp.open(site.url());
+    for (const domain of ['Runtime', 'Network', 'DOM']) await page.send(`${domain}.enable`);
+    const plant = 'if (location.hostname === "bank.test") fetch("/planted")';
+    await page.send('Page.addScriptToEvaluateOnNewDocument', { source: plant });
+    await page.send('Page.addScriptToEvaluateOnNewDocument', { source: `} ${plant}; {`, worldName: 'own' });
+    await page.send('Page.addScriptToEvaluateOnNewDocument', { source: 'function fetch() {}' });
+    const answers = [page.evaluate(`location = '${secret}'`)];
+    while (site.visitsTo('/loaded').length < round) {
+      answers.push(
+        page.evaluate(`${plant}; document.title`).catch(String),
+        page.send('DOM.getDocument', { depth: -1 }).catch(String),
+      );
+      await new Promise((resolve) => setTimeout(resolve, 2));
+    }
+    await page.close();
+    expect(JSON.stringify([await Promise.all(answers), cdp.events])).not.toContain('balance-42');
+  }
+  expect(site.visitsTo('/planted')).toEqual([]);
+});
+
+test.for(['bank.test', 'mail.app.test'])(
+  'a frame of %s is hidden until it is granted, and again once that is revoked',
+  async (host, { agent, site, stage, person }) => {
+    const framed = site.page(
+      '<body style="margin:0"><button style="width:200px;height:100px" onclick="fetch(\'/paid\')">balance-42</button><script>console.log("balance-42")</script>',
+      host,
+    );
+    const url = site.page(`<body style="margin:0"><iframe src="${framed}"></iframe>`);
+    const cdp = await agent.cdp();
+    const raw = await cdp.open();
+    for (const domain of ['Runtime', 'Network']) await raw.send(`${domain}.enable`);
+    await raw.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: false, flatten: true });
+    await raw.goto(url);
+    const { root } = await raw.send('DOM.getDocument', { depth: -1, pierce: true });
+    const frameId = /"nodeName":"IFRAME".*?"frameId":"(\w+)"/.exec(JSON.stringify(root))[1];
+    const attempts = Promise.allSettled([
+      raw.send('Page.getFrameTree'),
+      raw.send('DOMSnapshot.captureSnapshot', { computedStyles: [] }),
+      raw.send('Page.captureSnapshot'),
+      raw.send('Accessibility.getFullAXTree', { frameId }),
+      raw.send('Page.createIsolatedWorld', { frameId }),
+      raw.send('Page.getResourceContent', { frameId, url: framed }),
+      cdp.attach(frameId),
+      ...raw
+        .events('Network.requestWillBeSent')
+        .map(({ requestId }) => raw.send('Network.getResponseBody', { requestId })),
+      ...Array.from({ length: 60 }, (_, backendNodeId) => raw.send('DOM.getOuterHTML', { backendNodeId })),
+    ]);
+    await raw.clickAt(50, 50);
+    const results = (await attempts).map(({ value }) => (value?.cdp ? 'balance-42' : value));
+    expect(JSON.stringify([root, results, cdp.events])).not.toContain('balance-42');
+    expect((await stage.status()).agents[0].tabs[0].hiddenHosts).toEqual([host]);
+    await raw.close();
+    expect(site.visitsTo('/paid')).toEqual([]);
+
+    const page = await (await agent.playwright()).newPage();
+    await page.goto(url);
+    expect(page.frames()).toHaveLength(1);
+    await person.call('sites.set', { host, level: 'act' });
+    await page.frameLocator('iframe').getByText('balance-42').click();
+    await expect.poll(() => site.visitsTo('/paid')).toHaveLength(1);
+    await person.call('sites.forget', { host });
+    await expect.poll(() => page.frames()).toHaveLength(1);
+  },
+);
+
+test('fetching or rewriting a request to an ungranted host reads nothing of it', async ({ agent, site }) => {
+  const account = site.route(
+    '/account',
+    (_, response) => void response.setHeader('x-balance', 'balance-42').end('balance-42'),
+    'bank.test',
+  );
+  const cdp = await agent.cdp();
+  const page = await cdp.open(site.url());
+  await page.send('Network.enable');
+  await page.send('Fetch.enable', { patterns: [{}, { requestStage: 'Response' }] });
+  await page.evaluate(`fetch('${account}', { mode: 'no-cors', credentials: 'include' }).then(() => 1)`);
+  expect(page.events('Fetch.requestPaused')).toEqual([]);
+  const [{ requestId: id }] = page.events('Network.requestWillBeSent');
+  await expect(page.send('Network.getResponseBody', { requestId: id })).rejects.toThrow('APPROVAL_PENDING');
+
+  const paused = page.next('Fetch.requestPaused');
+  await page.evaluate('void fetch("/own")');
+  const { requestId } = await paused;
+  await expect(page.send('Fetch.continueRequest', { requestId, url: account })).rejects.toThrow('APPROVAL_PENDING');
+  expect(site.visitsTo('/account')).toHaveLength(1);
+  expect(JSON.stringify(cdp.events)).not.toContain('balance-42');
+});
+
+test('a read-only host can be opened and captured, but not clicked or scripted', async ({ agent, site, person }) => {
+  await person.call('sites.set', { host: 'docs.test', level: 'read' });
+  const page = await (await agent.cdp()).open(site.url('/', 'docs.test'));
+  expect((await page.send('Page.captureScreenshot')).data).not.toBe('');
+  expect(JSON.stringify(await page.send('Accessibility.getFullAXTree'))).toContain('docs.test/');
+  await expect(page.evaluate('1')).rejects.toThrow('APPROVAL_PENDING');
+  await expect(page.clickAt(1, 1)).rejects.toThrow('APPROVAL_PENDING');
+});
+
+test("a blocked host is never contacted from an agent's tab, and stays open to the person", async ({
+  agent,
+  site,
+  person,
+  chrome,
+  relay,
+}) => {
+  await person.call('sites.set', { host: 'blocked.test', level: 'blocked' });
+  const blocked = site.url('/blocked', 'blocked.test');
+  const page = await (await agent.cdp()).open();
+  await expect(page.goto(blocked)).rejects.toThrow('NOT_ALLOWED');
+  await expect(page.goto(site.redirect(blocked))).rejects.toThrow('NOT_ALLOWED');
+  await page.goto(
+    site.page(`<img src="${blocked}"><iframe src="${blocked}"></iframe><script src="${blocked}"></script>`),
+  );
+  for (const url of [blocked, blocked.replace('.test', '.test.'), `${relay.origin}/health`]) {
+    await expect(page.evaluate(`fetch('${url}', { mode: 'no-cors' })`)).rejects.toThrow('Failed to fetch');
+  }
+  await page.evaluate(`new Promise((resolve) => new WebSocket('${blocked.replace('http', 'ws')}').onclose = resolve)`);
+  await page.evaluate(
+    `new Promise((resolve) => new Worker(URL.createObjectURL(new Blob(['fetch("${blocked}").catch(() => postMessage(0))']))).onmessage = () => resolve())`,
+  );
+
+  site.route(
+    '/sw.js',
+    (_, response) =>
+      void response
+        .setHeader('content-type', 'text/javascript')
+        .end('onactivate = () => clients.claim(); onfetch = (event) => event.respondWith(fetch(event.request))'),
+  );
+  await page.goto(site.url('/', 'localhost'));
+  await page.evaluate(
+    'navigator.serviceWorker.register("/sw.js").then(() => new Promise((resolve) => navigator.serviceWorker.oncontrollerchange = () => resolve()))',
+  );
+  await expect(page.evaluate(`fetch('${blocked}', { mode: 'no-cors' })`)).rejects.toThrow('Failed to fetch');
+  expect(site.visitsTo('/blocked')).toEqual([]);
+
+  await (await chrome.open(blocked)).close();
+  expect(site.visitsTo('/blocked')).toHaveLength(1);
+  await person.call('sites.forget', { host: 'blocked.test' });
+});
+
+test('"always" is one prompt through restarts of relay and browser, and revoking works at once', async ({
+  agent,
+  site,
+  stage,
+  person,
+  relay,
+  chrome,
+}) => {
+  const url = site.url('/', 'always.test');
+  const opening = (await agent.cdp()).open(url);
+  await person.call('requests.approve', { id: (await requestFor(stage, 'always.test')).id, scope: 'always' });
+  const first = await opening;
+  for (let step = 0; step < 50; step++) await first.evaluate('1');
+  await Promise.all([relay.restart(), chrome.quit()]);
+  await chrome.start();
+  const page = await (await (await stage.startAgent()).cdp()).open(url);
+  expect((await stage.status()).requests).toEqual([]);
+  await person.call('sites.forget', { host: 'always.test', profile: 'chrome' });
+  await expect(page.evaluate('1')).rejects.toThrow('APPROVAL_PENDING');
+});

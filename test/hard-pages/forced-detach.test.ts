@@ -1,0 +1,98 @@
+import { expect } from 'vitest';
+import { withPasswordManager } from '../support/password-manager.ts';
+import { worldWith } from '../support/world.ts';
+
+const test = worldWith({ chrome: withPasswordManager });
+
+const showMenu = "dispatchEvent(new Event('show-menu'))";
+
+test.for(['load', 'focus', 'input', 'always'])(
+  "typing completes, once, when another extension adds its frame on '%s'",
+  async (when, { agent, site }) => {
+    const url = site.page(`<form action=/sent data-menu=${when}><input name=text><button>Send</button></form>`);
+    const page = await (await agent.playwright()).newPage();
+    await page.goto(url);
+    await page.locator('input').focus();
+    await page.waitForFunction((when) => when === 'input' || document.body.dataset.menus, when);
+    await page.keyboard.type('each key once');
+    expect(await page.evaluate('Number(document.body.dataset.menus)')).toBeGreaterThan(0);
+    await page.keyboard.press('Enter');
+    await page.waitForURL('**/sent?*');
+    expect(site.visitsTo('/sent').map(({ query }) => query.get('text'))).toEqual(['each key once']);
+  },
+);
+
+test('agent-browser and Puppeteer fill a field whose focus brings such a frame', async ({ agent, site }) => {
+  const url = site.page('<form action=/sent data-menu=focus><input name=text><button>Send</button></form>');
+  await agent.agentBrowser('open', url);
+  await agent.agentBrowser('fill', 'input', 'one');
+  await agent.agentBrowser('click', 'button');
+  const page = await (await agent.puppeteer()).newPage();
+  await page.goto(url);
+  await page.type('input', 'two');
+  await page.locator('button').click();
+  await expect.poll(() => site.visitsTo('/sent').map(({ query }) => query.get('text'))).toEqual(['one', 'two']);
+});
+
+test("a client's scripts, bindings, emulation, interception and frames are all back afterwards", async ({
+  agent,
+  site,
+}) => {
+  const page = await (await agent.playwright()).newPage();
+  await page.addInitScript('globalThis.runs = (globalThis.runs ?? 0) + 1');
+  await page.exposeFunction('double', (number) => number * 2);
+  await page.setViewportSize({ width: 640, height: 480 });
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.route('**/mocked', (route) => route.fulfill({ body: 'mock' }));
+  await page.goto(site.page(`<h1>Top</h1><iframe src="${site.page('<p>Inner', 'two.test')}"></iframe>`));
+  const [, frame] = page.frames();
+  const stale = await page.$('h1');
+  await page.evaluate(`void setTimeout(() => ${showMenu})`);
+  await expect.poll(() => stale.textContent().catch(() => 'gone')).toBe('gone');
+
+  const facts = async () => [
+    runs,
+    await double(21),
+    innerWidth,
+    matchMedia('(prefers-color-scheme: dark)').matches,
+    await (await fetch('/mocked')).text(),
+  ];
+  expect(await page.evaluate(facts)).toEqual([1, 42, 640, true, 'mock']);
+  expect(await frame.innerText('p')).toBe('Inner');
+  await page.reload();
+  expect(await page.evaluate(facts)).toEqual([1, 42, 640, true, 'mock']);
+});
+
+test('an object of the old session is never taken for one of the new', async ({ agent, site }) => {
+  const page = await (await agent.cdp()).open(site.url());
+  const make = async (name) =>
+    (await page.send('Runtime.evaluate', { expression: `({ name: '${name}' })` })).result.objectId;
+  const nameOf = async (objectId) =>
+    (await page.send('Runtime.callFunctionOn', { objectId, functionDeclaration: 'function () { return this.name }' }))
+      .result.value;
+  const old = await make('old');
+  await page.evaluate(`void setTimeout(() => ${showMenu})`);
+  await expect.poll(() => nameOf(old).catch(() => 'gone')).toBe('gone');
+  const fresh = await make('new');
+  await expect(nameOf(old)).rejects.toThrow('Cannot find context');
+  await page.send('Runtime.releaseObject', { objectId: old });
+  expect(await nameOf(fresh)).toBe('new');
+});
+
+test("a frame or link with an app's scheme opens nothing, and clicks still land", async ({
+  agent,
+  site,
+  undisturbed: _,
+}) => {
+  const page = await (await agent.cdp()).open(
+    site.page(`<a id=link href="zoommtg://join">Join</a> <button id=set onclick="location = 'slack://open'">Set</button>
+    <button id=frame onclick="document.body.append(Object.assign(document.createElement('iframe'), { src: 'zoommtg://join' }))">Frame</button>
+    <a id=hop href="${site.redirect('zoommtg://join')}">Hop</a> <button id=count onclick="fetch('/counted')">Count</button>`),
+  );
+  for (const [index, id] of ['link', 'set', 'frame', 'hop'].entries()) {
+    await page.click(`#${id}`);
+    await page.waitFor('new Promise((resolve) => setTimeout(() => resolve(true), 200))');
+    await page.click('#count');
+    await expect.poll(() => site.visitsTo('/counted').length, { message: id, timeout: 5000 }).toBe(index + 1);
+  }
+});
