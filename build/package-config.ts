@@ -30,7 +30,7 @@ export function packageConfig(
     // Everything in the asar is bundled. False tells electron-builder to leave node_modules alone.
     beforeBuild: async () => false,
     // Outside the asar, because launchd, the command and Chrome all need real files.
-    extraResources: [{ from: DIST, to: 'relay', filter: ['*.cjs', 'extension/**'] }],
+    extraResources: [{ from: DIST, to: 'relay', filter: ['*.cjs', '*.cache', 'extension/**'] }],
     electronFuses: {
       // The relay and the command run on the app's own executable.
       runAsNode: true,

@@ -33,9 +33,8 @@ export const intentHandlers: Handlers = {
   thumbnail: (tab, { popover, relay }) => (popover.isOpen ? relay.call('tabs.thumbnail', tab) : null),
   copyText: ({ text }) => clipboard.writeText(text),
   async copyConnection({ profile, form }, { relay }) {
-    const session = form === 'agent-browser' ? newSessionName() : undefined;
-    const { url } = await relay.call('credentials', { profile, session, audience: form === 'my-url' ? 'me' : 'agent' });
-    await clipboard.writeText(session ? agentBrowserLine(url, session) : url);
+    const { url } = await relay.call('credentials', { profile, audience: form === 'my-url' ? 'me' : 'agent' });
+    await clipboard.writeText(form === 'agent-browser' ? agentBrowserLine(url, newSessionName()) : url);
   },
   setPreferences: (changes, { preferences }) => preferences.set(changes),
   quit: () => app.quit(),

@@ -1,6 +1,6 @@
 import type { Rectangle } from 'electron';
 
-const WIDTH = 400;
+const WIDTH = 420;
 const MAX_HEIGHT = 720;
 const GAP = 6;
 

@@ -23,6 +23,7 @@ export class RelayLink extends EventEmitter<{ change: []; notice: [Notice]; unre
   #startsAt = 0;
   #failedStarts = 0;
   #replacements = 0;
+  #nap = new AbortController();
 
   constructor(private readonly home: Home) {
     super();
@@ -36,10 +37,12 @@ export class RelayLink extends EventEmitter<{ change: []; notice: [Notice]; unre
   /** Runs a task that starts or replaces the relay. Meanwhile its absence is no fault, and no reason to start it. */
   async whileReplacing<Result>(task: () => Promise<Result>): Promise<Result> {
     this.#replacements++;
+    this.#nap.abort();
     try {
       return await task();
     } finally {
       this.#replacements--;
+      this.#startsAt = 0;
     }
   }
 
@@ -55,7 +58,9 @@ export class RelayLink extends EventEmitter<{ change: []; notice: [Notice]; unre
         this.#showFailure(error);
       }
       const isImminent = this.#replacements > 0 || (this.#failedStarts === 0 && Date.now() < this.#startsAt);
-      await sleep(isImminent ? EAGER_RETRY_MS : LAZY_RETRY_MS);
+      this.#nap = new AbortController();
+      const cutShort = once(this.#nap.signal, 'abort');
+      await Promise.race([sleep(isImminent ? EAGER_RETRY_MS : LAZY_RETRY_MS), cutShort]);
     }
   }
 

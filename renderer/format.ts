@@ -6,7 +6,6 @@ const shortDay = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'nume
 const longDay = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
 
 export const formatDay = (time: string | number) => longDay.format(new Date(time));
-export const formatClock = (time: string) => shortClock.format(new Date(time));
 
 /** Today's times need no date. */
 export function formatTime(time: string): string {

@@ -37,12 +37,14 @@ export function Host({ host, oneLine }: { host: string; oneLine?: boolean }) {
 }
 
 export function LookAlikeWarning({ host }: { host: string }) {
-  if (!/(^|\.)xn--/.test(host)) return null;
+  const [international] = /(?<=^|\.)xn--.*/.exec(host) ?? [];
+  if (!international) return null;
   return (
     <p class="caution">
       <Icon name="alert" />
       <span>
-        Has letters outside a–z, and may imitate another site. It is displayed as “<Untrusted text={spelled(host)} />
+        Uses letters outside a–z, and may imitate another site. It looks like “
+        <Untrusted text={spelled(international)} />
         ”.
       </span>
     </p>

@@ -1,11 +1,8 @@
 import { useRef, useState } from 'preact/hooks';
 import type { RequestKind, RequestState } from '../../relay/protocol/state.ts';
-import { ask } from '../bridge.ts';
 import { formatCountdown } from '../format.ts';
-import { Button } from '../parts/button.tsx';
-import { Field, Form } from '../parts/fields.tsx';
-import { GrantButtons } from '../parts/grant-buttons.tsx';
 import { Icon, type IconName } from '../parts/icon.tsx';
+import { RequestChoices } from '../parts/request-choices.tsx';
 import { Asker, RequestDetails } from '../parts/request-text.tsx';
 
 interface RequestsProps {
@@ -30,20 +27,19 @@ export function Requests({ requests, now, keepPlaces }: RequestsProps) {
   );
 }
 
-const VIEWS_BY_KIND = {
-  site: { icon: 'globe', Choices: GrantButtons },
-  file: { icon: 'file', Choices: GrantButtons },
-  'sign-in': { icon: 'lock', Choices: SignInChoices },
-  question: { icon: 'question', Choices: AnswerChoices },
-} satisfies Record<RequestKind, { icon: IconName; Choices: unknown }>;
+const ICONS_BY_KIND: Record<RequestKind, IconName> = {
+  site: 'globe',
+  file: 'file',
+  'sign-in': 'lock',
+  question: 'question',
+};
 
 function RequestCard({ request, now, isOver }: { request: RequestState; now: number; isOver: boolean }) {
   const [outcome, setOutcome] = useState<string>();
-  const { icon, Choices } = VIEWS_BY_KIND[request.kind];
   return (
     <article class="request" data-over={isOver ? '' : undefined}>
       <div class="request-head">
-        <Icon name={icon} />
+        <Icon name={ICONS_BY_KIND[request.kind]} />
         <Asker request={request} />
         <span class="countdown" title="Time left to answer">
           {!isOver && !request.taken && formatCountdown(request.expiresAt, now)}
@@ -53,53 +49,8 @@ function RequestCard({ request, now, isOver }: { request: RequestState; now: num
       {isOver ? (
         <p class="choices outcome">{outcome ?? 'No longer waiting'}</p>
       ) : (
-        <Choices request={request} onDecided={setOutcome} />
+        <RequestChoices request={request} onDecided={setOutcome} />
       )}
     </article>
-  );
-}
-
-type ChoicesProps = Parameters<typeof GrantButtons>[0];
-
-function SignInChoices({ request: { id, taken }, onDecided }: ChoicesProps) {
-  return (
-    <div class="choices" data-steady>
-      <Button onPress={() => ask('requests.deny', { id }).then(() => onDecided('Denied'))}>Deny</Button>
-      <span class="spacer note">{taken && 'The agent cannot see the tab.'}</span>
-      <Button
-        tone={taken ? 'primary' : undefined}
-        hint="Hand the tab back to the agent"
-        onPress={() => ask('requests.done', { id }).then(() => onDecided('Handed back'))}
-      >
-        Done
-      </Button>
-      <Button
-        tone={taken ? undefined : 'primary'}
-        hint="Bring the tab forward, sealed from the agent"
-        onPress={() => ask('requests.take', { id }).then(() => ask('hidePopover', {}))}
-      >
-        Sign in…
-      </Button>
-    </div>
-  );
-}
-
-function AnswerChoices({ request: { id, secret }, onDecided }: ChoicesProps) {
-  async function answer(field: (name: string) => string) {
-    await ask('requests.answer', { id, answer: field('answer') });
-    onDecided(secret ? 'Entered in the page' : 'Answered');
-  }
-  return (
-    <div class="choices" data-steady>
-      <Button onPress={() => ask('requests.deny', { id }).then(() => onDecided('Denied'))}>Deny</Button>
-      <Form label="Answer" submit="Send" onSubmit={answer}>
-        <Field
-          name="answer"
-          label={secret ? 'Code' : 'Your answer'}
-          example={secret ? 'Goes to the page, not the agent' : 'The agent will read your answer'}
-          secret={secret}
-        />
-      </Form>
-    </div>
   );
 }

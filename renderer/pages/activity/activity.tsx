@@ -109,7 +109,7 @@ function useAgentNames(entries: AuditEntry[] = []): Map<string, string> {
   return useMemo(() => {
     for (const { agent } of entries) {
       if (namesById.has(agent.id)) continue;
-      const session = agent.app !== 'key' && agent.session?.slice(-6);
+      const session = agent.app !== 'key' && agent.session?.slice(0, 8);
       const parts = [agentName(agent.id), agent.folder && folderName(agent.folder), session];
       namesById.set(agent.id, oneLine(parts.filter(Boolean).join(' · ')));
     }

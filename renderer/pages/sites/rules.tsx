@@ -51,6 +51,11 @@ function Rule({ rule, onChange }: { rule: SiteRule; onChange(): Promise<void> })
   const [editsAccount, setEditsAccount] = useState(false);
   const change = (changes: Pick<Partial<SiteRule>, 'level' | 'account'>) =>
     ask('sites.set', { host, level, profile, account, ...changes }).finally(onChange);
+  async function saveAccount(value: string) {
+    // Setting a rule keeps its account, so a rule loses one only by being made afresh.
+    if (!value) await ask('sites.forget', { host, profile });
+    await change({ account: value || undefined });
+  }
   const scope = [profile ?? 'Every profile', agent && `one ${agentName(agent)} agent`].filter(Boolean).join(' · ');
   return (
     <Row
@@ -59,14 +64,14 @@ function Rule({ rule, onChange }: { rule: SiteRule; onChange(): Promise<void> })
         <>
           <Untrusted text={scope} />
           <LookAlikeWarning host={host} />
-          {(account || editsAccount) && (
+          {level === 'act' && (account || editsAccount) && (
             <div class="account">
               Google account
               <SavedField
                 label={`Google account for ${host}`}
                 value={account ?? ''}
                 placeholder="The profile's own"
-                onSave={(value) => change({ account: value || undefined })}
+                onSave={saveAccount}
               />
             </div>
           )}

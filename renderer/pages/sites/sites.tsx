@@ -3,8 +3,8 @@ import { useRelay } from '../../app-state.ts';
 import { ask } from '../../bridge.ts';
 import { formatTime } from '../../format.ts';
 import { useQuery } from '../../hooks.ts';
-import { GrantButtons } from '../../parts/grant-buttons.tsx';
 import { Loaded, Section } from '../../parts/layout.tsx';
+import { RequestChoices } from '../../parts/request-choices.tsx';
 import { Asker, RequestDetails } from '../../parts/request-text.tsx';
 import { useSteadyTargets } from '../../parts/steady.ts';
 import { announce } from '../../parts/toasts.tsx';
@@ -28,9 +28,7 @@ export function Sites() {
                   <span class="countdown">{formatTime(request.createdAt)}</span>
                 </div>
                 <RequestDetails request={request} />
-                {(request.kind === 'site' || request.kind === 'file') && (
-                  <GrantButtons request={request} onDecided={announce} />
-                )}
+                <RequestChoices request={request} onDecided={announce} />
               </article>
             ))}
           </div>
