@@ -14,6 +14,8 @@ export function createView(name: 'popover' | 'window', options: BrowserWindowCon
       sandbox: true,
       contextIsolation: true,
       spellcheck: false,
+      // The popover lays itself out while hidden, so that it opens at its right size and with no stale frame.
+      backgroundThrottling: name !== 'popover',
       // Without the `persist:` prefix a session is held in memory, so no thumbnail or secret reaches the disk.
       partition: 'views',
     },

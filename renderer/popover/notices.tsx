@@ -28,7 +28,7 @@ export function Notices({ relay, now }: { relay: RelayState; now: number }) {
     <ul class="group notices" aria-label="Notices">
       {refusals.map(({ time, caller, reason, fix, app }) => (
         <Row
-          key={time}
+          key={`${time} ${caller}`}
           mark={<Icon name="alert" />}
           title={<Untrusted text={`Refused ${caller}, ${formatAge(time, now)}`} cut="end" />}
           note={
