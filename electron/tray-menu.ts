@@ -5,6 +5,7 @@ import { statusOf } from '../relay/protocol/app/status.ts';
 import { keepEnd, oneLine } from '../relay/protocol/app/wording.ts';
 import type { ProfileState, RelayState } from '../relay/protocol/state.ts';
 import { intentHandlers } from './intent-handlers.ts';
+import { IS_MAC } from './paths.ts';
 import type { Shell } from './shell.ts';
 
 const SEPARATOR: MenuItem = { type: 'separator' };
@@ -16,11 +17,12 @@ export function trayMenu(shell: Shell): MenuItem[] {
 
   function stopItems({ paused }: RelayState): MenuItem[] {
     const { pauseShortcut } = shell.preferences.values;
-    const shortcut = { accelerator: pauseShortcut || undefined, registerAccelerator: false };
+    // GTK's tray menus cannot show a shortcut.
+    const accelerator = (IS_MAC && pauseShortcut) || undefined;
     return [
       paused
         ? item('Resume All', () => shell.relay.call('resume', {}))
-        : { ...item('Pause All', () => shell.relay.call('pause', {})), ...shortcut },
+        : { ...item('Pause All', () => shell.relay.call('pause', {})), accelerator },
       item('Kill All', () => shell.relay.call('kill', {})),
     ];
   }
