@@ -146,6 +146,14 @@ test('a refused app is announced with its fix, and one click makes that fix', as
   expect(await codex.url()).toBe(url);
 });
 
+test('Cancel on the debugging bar is announced, and a click leads to Resume', async ({ app, agent, stage }) => {
+  await (await agent.cdp()).open(stage.site.url());
+  await stage.chrome.cancelDebugging(async () => (await stage.status()).paused);
+  await stage.dunst.click();
+  await button(app.popover, 'Resume all').click();
+  await expect.poll(async () => (await stage.status()).paused).toBe(false);
+});
+
 test('a profile that drops while an agent needs it is announced', async ({ app, agent, stage }) => {
   await (await agent.cdp()).open(stage.site.url());
   await stage.chrome.dispose();
