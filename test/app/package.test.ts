@@ -45,6 +45,8 @@ describe.skipIf(!ELECTRON || process.platform !== 'linux')('the packaged Linux a
     }
     await run(join(ROOT, 'node_modules/.bin/tsx'), ['build/package.ts', '--out', relay.folder('release')], {
       cwd: ROOT,
+      // Under vitest electron-builder makes hard links, through which the update below would change dist/.
+      env: { ...process.env, VITEST: undefined },
     });
     unpacked = join(relay.dir, 'release', process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`);
     stage.own({ dispose: () => existsSync(command()) && run(command(), ['stop'], { env: relay.env }) });
@@ -90,6 +92,8 @@ describe.skipIf(!ELECTRON || process.platform !== 'linux')('the packaged Linux a
       const path = join(unpacked, 'resources/relay', name);
       writeFileSync(path, readFileSync(path, 'utf8').replaceAll(oldBuild, newBuild));
     }
+
+    expect(readFileSync(join(DIST, 'extension/build.txt'), 'utf8')).toContain(oldBuild);
 
     const page = await (await agent.cdp()).open(stage.site.url('/', 'shop.test'));
     let isWorking = true;

@@ -134,8 +134,9 @@ test('popover and pages are sound with agents at work', async ({ app, agent, per
   await sees(window.locator('main'), 'correct horse');
   await inspect(window, 'logins');
 
-  await (await app.openPage('Settings')).getByLabel('Name of a new key').fill('nightly');
+  await sees((await app.openPage('Settings')).locator('main'), 'Not installed');
   await inspect(window, 'settings');
+  await window.getByLabel('Name of a new key').fill('nightly');
   await window.getByLabel('Name of a new key').press('Enter');
   await button(window, 'Copy the token').waitFor();
   await button(window, 'Stop the relay').focus();
