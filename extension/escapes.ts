@@ -13,6 +13,10 @@ export function noteActivation(tabId: TabId): void {
   fronted = [tabId, ...fronted.filter((id) => id !== tabId)].slice(0, 10);
 }
 
+export function isInFront(tabId: TabId): boolean {
+  return fronted[0] === tabId;
+}
+
 export async function noteFrontTab(): Promise<void> {
   const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
   if (tab?.id !== undefined) noteActivation(tab.id);

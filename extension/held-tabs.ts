@@ -4,7 +4,7 @@ export interface Holding {
   targetId: string;
   label: string | null;
   /** Set while the person has the tab: the tab that they came from, if there was one. */
-  shown?: { returnTo?: TabId };
+  shown?: { returnTo?: TabId; window?: number };
 }
 
 /**

@@ -5,7 +5,7 @@ import { adoptEscape, noteActivation, noteFrontTab } from './escapes.ts';
 import { inTurn } from './group.ts';
 import { heldTabs } from './held-tabs.ts';
 import { closeLeftovers, rememberAddresses } from './leftovers.ts';
-import { reportFrom, watchFrame } from './showing.ts';
+import { reportFrom, returnFromClosed, watchFrame } from './showing.ts';
 import { ifClosed } from './support.ts';
 import { forget } from './tabs.ts';
 
@@ -35,6 +35,7 @@ chrome.debugger.onDetach.addListener(({ tabId }, reason) => {
 });
 
 chrome.tabs.onRemoved.addListener((tabId, { isWindowClosing }) => {
+  if (!isWindowClosing) void returnFromClosed(tabId);
   // When Chrome is quitting, the remembered addresses must outlast the tabs.
   if (!isWindowClosing) void onGone(tabId);
   else setTimeout(() => onGone(tabId), 1000);

@@ -1,13 +1,15 @@
 import type { Tab } from '../browser/tab.ts';
 import type { Guard } from '../guard/guard.ts';
 import type { Subject } from '../guard/subject.ts';
+import { until } from '../guard/until.ts';
 import { browserErrors } from '../protocol/errors/browser.ts';
-import { hasCode } from '../protocol/errors/relay-error.ts';
+import { hasCode, type RelayError } from '../protocol/errors/relay-error.ts';
 import { type Access, type HostRule, type Level, permits } from '../protocol/rules.ts';
 import type { Action } from './action.ts';
+import type { AgentSession } from './session.ts';
+import { hearFrom } from './sign-in/afresh.ts';
+import { PERSON_WAIT_MS } from './sign-in/waiting.ts';
 
-/** Clients give up after 30 s. */
-export const PERSON_WAIT_MS = 20_000;
 /** A page that has been loaded for this long without moving on is no redirect hop. */
 const HOP_QUIET_MS = 400;
 const HOP_MOST_MS = 4000;
@@ -18,10 +20,13 @@ type Need = Pick<Action, 'asksToAct' | 'signal'> & { access: Access; waits: bool
 export class Admission {
   #verdicts = { rules: [] as readonly HostRule[], levelsByUrl: new Map<string, Level | undefined>() };
 
-  constructor(
-    private readonly guard: Guard,
-    private readonly subject: Subject,
-  ) {}
+  private readonly guard: Guard;
+  private readonly subject: Subject;
+
+  constructor(private readonly session: AgentSession) {
+    this.guard = session.guard;
+    this.subject = session.subject;
+  }
 
   rules(): readonly HostRule[] {
     return this.guard.grants.rulesFor(this.subject.agent, this.subject.profileId);
@@ -48,7 +53,7 @@ export class Admission {
     if (tab?.gone) throw tab.gone;
     if (access === 'none') return void this.checkTab(tab);
     const page = destination ?? tab?.frames.main.site;
-    const isClear = !tab || (destination === undefined ? !tab.isWithheld : !tab.seal);
+    const isClear = destination === undefined ? !tab?.isWithheld : !this.#sealing(tab, destination);
     if (isClear && (page === undefined || this.allows(page, access)) && (!within || this.allows(within, access)))
       return undefined;
     return this.#waitFor(action, {
@@ -58,21 +63,43 @@ export class Admission {
     });
   }
 
-  checkTab(tab: Tab | undefined): undefined {
+  checkTab(tab: Tab | undefined, destination?: string): undefined {
     this.guard.checkPaused(this.subject.agent.id);
     if (tab?.gone) throw tab.gone;
-    if (tab?.seal) throw browserErrors.sealed();
+    const sealing = this.#sealing(tab, destination);
+    if (sealing) throw sealing;
+  }
+
+  /** A sign-in keeps the agent from its tab, and from its site in any other. */
+  #sealing(tab: Tab | undefined, destination?: string): RelayError | undefined {
+    if (!tab?.seal && destination === undefined) return undefined;
+    const refusal = this.session.signIns.sealings.refusal(this.session, tab?.seal && tab, destination);
+    return refusal ?? (tab?.seal && browserErrors.sealed());
   }
 
   async #waitFor({ tab, destination, within }: Action, need: Need): Promise<void> {
+    const { agents, signIns } = this.session;
     const deadline = AbortSignal.timeout(PERSON_WAIT_MS);
-    if (tab?.seal && need.waits) await tab.until(() => !tab.seal || tab.isPaused, PERSON_WAIT_MS, need.signal);
-    this.checkTab(tab);
-    if (tab && destination === undefined) await passHops(tab, need.signal);
+    const patience = { ...need, deadline: performance.now() + PERSON_WAIT_MS };
+    const isFree = () => !this.#sealing(tab, destination) || this.session.isPaused() || tab?.gone !== undefined;
+    if (need.waits && !isFree()) await until(isFree, [agents], PERSON_WAIT_MS, need.signal);
+    this.checkTab(tab, destination);
+    // A provider's sign-in page is the person's to deal with, and nobody is asked to grant its host.
+    for (let mayMove = destination === undefined; mayMove && tab?.isWithheld; ) {
+      await passHops(tab, need.signal);
+      if (tab.isWithheld && !tab.isPaused) await hearFrom(tab, HOP_QUIET_MS, need.signal);
+      mayMove = tab.isWithheld && (await signIns.pass(tab, patience));
+    }
+    this.checkTab(tab, destination);
     const addresses = () => [destination ?? tab?.frames.main.site, within].filter((url) => url !== undefined);
-    for (const url of addresses()) await this.#permit(url, need, deadline);
+    const signal = AbortSignal.any([need.signal, tab?.signal].filter((each) => each !== undefined));
+    try {
+      for (const url of addresses()) await this.#permit(url, { ...need, signal }, deadline);
+    } catch (error) {
+      throw tab?.gone ?? error;
+    }
     // Anything may have changed while the person made up their mind.
-    this.checkTab(tab);
+    this.checkTab(tab, destination);
     for (const url of addresses()) await this.#permit(url, { ...need, waits: false }, deadline);
     if (destination === undefined && tab?.isWithheld) throw browserErrors.pageLeft();
   }
@@ -96,7 +123,7 @@ export class Admission {
 export async function passHops(tab: Tab, signal?: AbortSignal): Promise<void> {
   const { main } = tab.frames;
   const start = performance.now();
-  while (tab.isWithheld && !tab.isPaused && !tab.seal && !tab.gone && !signal?.aborted) {
+  while (tab.isWithheld && !tab.isPaused && !tab.seal && !tab.wall && !tab.gone && !signal?.aborted) {
     const { stirredAt, loading, committedAt } = main;
     const restsAt = tab.isLeaving
       ? start + HOP_MOST_MS
@@ -105,6 +132,6 @@ export async function passHops(tab: Tab, signal?: AbortSignal): Promise<void> {
         : stirredAt + HOP_QUIET_MS;
     const left = Math.min(restsAt, start + 2 * HOP_MOST_MS) - performance.now();
     if (left <= 0) return;
-    await tab.until(() => !tab.isWithheld || main.stirredAt !== stirredAt, left, signal);
+    await tab.until(() => !tab.isWithheld || Boolean(tab.wall) || main.stirredAt !== stirredAt, left, signal);
   }
 }

@@ -13,6 +13,7 @@ import { readLabel } from './label.ts';
 import { isOver, TICK_MS } from './lifetimes.ts';
 import { learnSecret } from './page-services.ts';
 import { AgentSession } from './session.ts';
+import { SignIns } from './sign-in/sign-ins.ts';
 import { describeAgents, isWorking } from './states.ts';
 
 const SPARE_MS = 60_000;
@@ -23,6 +24,7 @@ const DROP_NOTICE_MS = 3000;
 export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session: [AgentSession] }> {
   readonly #sessions = new Set<AgentSession>();
   readonly #working = new Set<AgentSession>();
+  readonly signIns: SignIns;
   #ticker: NodeJS.Timeout | undefined;
 
   constructor(
@@ -30,6 +32,8 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
     readonly profiles: Profiles,
   ) {
     super();
+    this.setMaxListeners(0);
+    this.signIns = new SignIns(this);
     for (const profile of profiles.all()) this.#watch(profile);
     profiles.on('added', (profile) => this.#watch(profile));
     guard.pauses.on('change', () => this.#refresh());
@@ -210,6 +214,7 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
       // A sign-in that the relay had begun is abandoned, but the person keeps a tab that they have.
       if (label.seal === 'person') tab.seal = label.seal;
       session.take(tab);
+      if (tab.seal && label.signIn) this.signIns.resume(session, tab, label.signIn);
     });
     profile.on('escaped', (tab, opener) => {
       const session = this.sessions().find(({ tabs }) => tabs.has(opener));

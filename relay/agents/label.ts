@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Seal } from '../browser/tab.ts';
 import type { AgentSession } from './session.ts';
+import type { SignInMemo } from './sign-in/sign-ins.ts';
 
 const labelSchema = z.object({
   agent: z.object({
@@ -13,12 +14,13 @@ const labelSchema = z.object({
   }),
   key: z.string(),
   pid: z.int().optional(),
-  seal: z.enum(['person', 'relay']).optional(),
+  seal: z.enum(['person', 'relay', 'beside']).optional(),
+  signIn: z.object({ from: z.string().optional() }).optional(),
 });
 
 /** Whose a tab is. The extension keeps it with the tab, so that the next relay can give the tab back. */
-export function writeLabel({ agent, key, pid }: AgentSession, seal?: Seal): string {
-  return JSON.stringify({ agent, key, pid, seal });
+export function writeLabel({ agent, key, pid }: AgentSession, seal?: Seal, signIn?: SignInMemo): string {
+  return JSON.stringify({ agent, key, pid, seal, signIn });
 }
 
 export function readLabel(label: string): z.output<typeof labelSchema> | undefined {

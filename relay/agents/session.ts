@@ -19,6 +19,7 @@ import { Admission } from './admission.ts';
 import type { Agents } from './agents.ts';
 import { writeLabel } from './label.ts';
 import { PageServices } from './page-services.ts';
+import { afterRedirect } from './sign-in/waiting.ts';
 import { Supplied } from './supplied.ts';
 
 /** The outcomes that mean that the guard said no. */
@@ -67,7 +68,11 @@ export class AgentSession
         return profile.name;
       },
     };
-    this.admission = new Admission(this.guard, this.subject);
+    this.admission = new Admission(this);
+  }
+
+  get signIns() {
+    return this.agents.signIns;
   }
 
   /** Paused? Granted? Then act, then record the true outcome. Whoever sends the result on redacts it. */
@@ -84,6 +89,7 @@ export class AgentSession
       if (wait) await wait;
       if (wait && !action.destination) url = action.within ?? tab?.frames.main.url;
       this.agents.noteActivity(this);
+      this.signIns.note(action);
       tab?.awake.hold();
       isAwake = true;
       const result = await run();
@@ -154,6 +160,7 @@ export class AgentSession
         await this.admission.check({ ...via, name: 'navigate', access: 'act', tab, within: frame.parent.site });
       else tab.askedUrl = request.url;
       const result = await navigate(session, request);
+      if (!frame.parent) await afterRedirect(this, tab, result, via.signal);
       const arrival = frame.heading ?? frame.site;
       if (result.errorText === 'net::ERR_BLOCKED_BY_CLIENT') this.guard.check(this.subject, arrival, 'read');
       if (!result.errorText && !frame.parent && !this.allows(arrival, 'read')) {
@@ -182,7 +189,8 @@ export class AgentSession
     this.#pageServices.serve(tab);
     let { seal } = tab;
     tab.on('change', () => {
-      if (tab.seal !== seal) this.profile.tell('label', { tabId: tab.id, label: writeLabel(this, tab.seal) });
+      if (tab.seal !== seal)
+        this.profile.tell('label', { tabId: tab.id, label: writeLabel(this, tab.seal, this.signIns.memoOf(tab)) });
       seal = tab.seal;
       this.emit('change');
     });

@@ -38,6 +38,8 @@ export class Debuggee {
   /** Counts Chrome's sessions. Remote objects belong to one of them. */
   generation = 0;
   isReady = false;
+  /** Attach even if that takes a password manager's menu away from the person. */
+  insists = false;
 
   constructor(tab: Tab) {
     this.#tab = tab;
@@ -144,7 +146,7 @@ export class Debuggee {
   async #bringUp(isAttached: boolean, isCurrent: () => boolean): Promise<void> {
     const tab = this.#tab;
     // While the person has the tab, their password manager's frames stay.
-    if (!isAttached) await tab.profile.call('attach', { tabId: tab.id, force: tab.seal !== 'person' });
+    if (!isAttached) await tab.profile.call('attach', { tabId: tab.id, force: tab.seal !== 'person' || this.insists });
     if (!isCurrent()) return;
     this.#setups = [this.#setUp(tab.root)];
     // Setting one session up reveals its children, which join the list.

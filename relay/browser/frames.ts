@@ -23,7 +23,7 @@ export class Frame {
   committedAt = 0;
   stirredAt = 0;
   /** Of the response that made this document, if it came over the network. */
-  response: { status: number; contentType: string } | undefined;
+  response: { status: number; contentType: string; method: string } | undefined;
   nextResponse: Frame['response'];
   /** The agent may see it: its host is granted, and so is that of every frame above it. */
   visible = false;

@@ -113,7 +113,12 @@ export class Interception {
     if (frame) frame.heading = next || request.url;
     if (status === undefined || next) return false;
     if (tab.downloads.takeResponse(this.#session, paused, body)) return true;
-    if (frame) frame.nextResponse = { status, contentType: headerOf(responseHeaders, 'content-type') ?? '' };
+    if (frame)
+      frame.nextResponse = {
+        status,
+        contentType: headerOf(responseHeaders, 'content-type') ?? '',
+        method: request.method,
+      };
     return (
       frame === tab.frames.main &&
       !tab.leaveFor(request.url) &&

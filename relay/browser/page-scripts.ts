@@ -30,6 +30,7 @@ const messageSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('wall'), wall: z.enum(['password', 'passkey', 'code', 'sso', 'captcha']).nullable() }),
   z.object({ kind: z.literal('copy'), items: z.record(short, z.string()) }),
   z.object({ kind: z.literal('paste') }),
+  z.object({ kind: z.literal('tether') }),
   z.object({ kind: z.literal('readClipboard'), ask: z.int() }),
   z.object({ kind: z.literal('refused'), what: z.string().max(100) }),
   z.object({ kind: z.literal('download'), url: z.string(), name: short, blob: z.int().optional() }),

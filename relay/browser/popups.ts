@@ -40,9 +40,36 @@ export class Popups {
   #own: Bond | undefined;
   /** The tab that opened it, also if that was a real popup which the extension caught. */
   opener: Tab | undefined;
+  /** Its own script, or its opener's, has closed it. */
+  hasFinished = false;
 
   constructor(tab: Tab) {
     this.#tab = tab;
+  }
+
+  /** The tab that holds its real `Window`, and no stand-in. */
+  get realOpener(): Tab | undefined {
+    return this.#own ? undefined : this.opener;
+  }
+
+  /** The page, which the person has, is about to need the debugger to reach its opener. */
+  async tether(): Promise<void> {
+    const { debuggee, pages, frames, seal } = this.#tab;
+    if (!this.#own || seal !== 'person') return;
+    for (let tries = 0; tries < 3 && !(await pages.shim(frames.main, 'attached')); tries++) {
+      debuggee.insists = true;
+      if (!debuggee.isReady) debuggee.restart();
+      await debuggee.whenReady().catch(ifPageGone);
+      debuggee.insists = false;
+    }
+  }
+
+  /** A tab that the person has is never closed under them, so it is taken back first. */
+  async finish(): Promise<void> {
+    const tab = this.#tab;
+    this.hasFinished = true;
+    if (tab.seal === 'person') await tab.profile.call('hide', { tabId: tab.id }).catch(ifPageGone);
+    await tab.close();
   }
 
   /** Runs in each new document of a popup, after the shim. */
@@ -81,7 +108,7 @@ export class Popups {
   pass({ id, deed }: PageMessages['window'], from: Frame): void {
     const own = from.parent ? undefined : this.#own;
     const origin = originOf(from);
-    if (id === SELF && own && deed.act === 'close') void own.queue.then(() => this.#tab.close());
+    if (id === SELF && own && deed.act === 'close') void own.queue.then(() => this.finish());
     else if (id === OPENER && own?.openerFacts && deed.act !== 'close') {
       own.queue = own.queue.then(() => perform(deed, own.opener, own.id, origin)).catch(ifPageGone);
     } else {
@@ -164,11 +191,11 @@ async function visitBlank({ root, frames }: Tab, address: string): Promise<void>
 async function perform(deed: WindowAct, frame: Frame, senderId: string, origin: string): Promise<unknown> {
   const { session } = frame;
   const { tab } = session;
-  if (deed.act === 'close') return tab.close();
+  if (deed.act === 'close') return tab.popups.finish();
   await tab.until(() => frame.context() !== undefined, STEP_MS);
   const isSameOrigin = origin !== 'null' && origin === originOf(frame);
   // While the tab is sealed, a page that an agent may have changed gets to do nothing to it but post.
-  if (tab.seal && deed.act !== 'post') return undefined;
+  if (tab.seal && tab.seal !== 'beside' && deed.act !== 'post') return undefined;
   switch (deed.act) {
     case 'post':
       if (deed.targetOrigin !== '*' && deed.targetOrigin !== originOf(frame)) return undefined;

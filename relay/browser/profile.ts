@@ -171,7 +171,7 @@ export class Profile extends EventEmitter<ProfileEvents> {
       case 'report': {
         const message = readPageMessage(note.message);
         if (message?.kind === 'secret') this.emit('secret', message.value, message.replaces, note.url);
-        if (message?.kind === 'wall' && note.top) tab.hear(message, tab.frames.main);
+        if ((message?.kind === 'wall' || message?.kind === 'tether') && note.top) tab.hear(message, tab.frames.main);
       }
     }
   }

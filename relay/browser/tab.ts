@@ -26,8 +26,8 @@ import type { Profile } from './profile.ts';
 import { consoleWarning, screen } from './screen.ts';
 import { type Observer, observe } from './sharing/observer.ts';
 
-/** Who has a sealed tab: the person, in front, or the relay while it signs in. */
-export type Seal = 'person' | 'relay';
+/** Who has a sealed tab: the person, in front, or the relay while it signs in, in it or `beside` it in another. */
+export type Seal = 'person' | 'relay' | 'beside';
 
 const MOST_NOTICES = 20;
 
@@ -200,7 +200,8 @@ export class Tab extends EventEmitter<TabEvents> {
     else if (message.kind === 'download') this.downloads.takeLink(message, frame);
     else if (message.kind === 'refused') {
       if (frame.visible) this.notify(`The page asked for ${message.what}, which an agent's tab refuses.`);
-    } else if (message.kind !== 'wall') this.emit('message', message, frame);
+    } else if (message.kind === 'tether') void this.popups.tether();
+    else if (message.kind !== 'wall') this.emit('message', message, frame);
     else if (frame === this.frames.main) {
       this.wall = message.wall;
       this.emit('change');

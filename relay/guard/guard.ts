@@ -27,7 +27,7 @@ import { Vault } from './vault/vault.ts';
 
 /** Clients give up after 30 s. */
 const WAIT_MS = 20_000;
-const DENIAL_MS = 10 * MINUTE;
+export const DENIAL_MS = 10 * MINUTE;
 /** A file allowed once stays so for a while, since an upload of several files is retried as a whole. */
 const FILE_MS_BY_SCOPE = { once: 5 * MINUTE, agent: DAY, always: DAY };
 

@@ -109,6 +109,12 @@ export class Requests extends EventEmitter<{ change: []; taken: [PersonRequest];
     this.#changed();
   }
 
+  /** The person could not be given its tab after all. */
+  putBack(id: string): void {
+    this.get(id).taken = false;
+    this.#changed();
+  }
+
   done(id: string): void {
     if (this.get(id).outcome !== 'approved') this.#settle(this.#open(id, 'sign-in'), 'approved');
   }

@@ -13,6 +13,10 @@ export const SHIM_BINDING = `${RESERVED_PREFIX}Shim`;
 export const COMMANDS_KEY = `${RESERVED_PREFIX}Commands`;
 /** Sent from shim to watcher on `performance`, whose listeners survive `document.open`. */
 export const REOPENED_EVENT = `${RESERVED_PREFIX}Reopened`;
+/** Sent from a popup's shim to the content script, in the same way, when it needs the debugger. */
+export const TETHER_EVENT = `${RESERVED_PREFIX}Tether`;
+/** The `Symbol.for` key of the steps of signing in. */
+export const SIGN_IN_KEY = `${RESERVED_PREFIX}SignIn`;
 
 export type Wall = 'password' | 'passkey' | 'code' | 'sso' | 'captcha';
 
@@ -44,6 +48,7 @@ export interface PageMessages {
   wall: { wall: Wall | null };
   copy: { items: ClipboardItems };
   paste: object;
+  tether: object;
   readClipboard: { ask: number };
   refused: { what: string };
   download: { url: string; name: string; blob?: number };
@@ -78,6 +83,8 @@ export interface ShimCommands {
   /** Hands over, once, a blob that the page asked to download. */
   blob(id: number): Blob | undefined;
   becomePopup(opener: { origin: string; href: string; functions: string[] } | null): void;
+  /** Lets go what a popup held back until the debugger was there. */
+  attached(): true;
   learn(id: string, facts: WindowFacts): void;
   receive(from: string, origin: string, data: unknown): void;
   invoke(name: string, args: unknown): void;

@@ -46,13 +46,18 @@ export interface BrowsingNeeds {
   reopenHeaded(browserName: string): Promise<void>;
 }
 
-export function createBrowsing({ home, pairingSecret, guard, log, start }: BrowsingNeeds): Browsing {
+export function createBrowsing({ home, pairingSecret, guard, log, start, reopenHeaded }: BrowsingNeeds): Browsing {
   const profiles = new Profiles(home, start);
   const agents = new Agents(guard, profiles);
   const tools = new Tools(agents, home);
   const events: Browsing['events'] = new EventEmitter();
   profiles.on('change', () => events.emit('change'));
   profiles.on('fault', (error) => log.coded(error, 'a message from the extension'));
+  agents.signIns.onFault = (error) => log.write(log.coded(error, 'a sign-in').message);
+  agents.signIns.ensureWindow = async (profile) => {
+    const browserName = profiles.browserOf(profile);
+    if (browserName) await reopenHeaded(browserName);
+  };
   agents.on('change', () => events.emit('change'));
   agents.on('notice', (notice) => events.emit('notice', notice));
 
@@ -76,7 +81,7 @@ export function createBrowsing({ home, pairingSecret, guard, log, start }: Brows
     agentStates: () => agents.states(),
     kill: (agentId) => agents.kill(agentId),
     handlers: {
-      'tabs.show': ({ profile, tabId }) => agents.findTab(profile, tabId).tab.show(),
+      'tabs.show': ({ profile, tabId }) => agents.signIns.showTab(agents.findTab(profile, tabId).tab),
       'tabs.handBack': ({ profile, tabId }) => agents.findTab(profile, tabId).tab.setSeal(undefined),
       'tabs.thumbnail': ({ profile, tabId }) => agents.thumbnail(agents.findTab(profile, tabId).tab),
       'profiles.rename': ({ profile, name }) => profiles.rename(profiles.get(profile), name),

@@ -64,7 +64,7 @@ async function aftermath(visit: Visit, since: number, known: Set<Tab>): Promise<
   }
 }
 
-function whyUnseen(error: unknown): string {
+export function whyUnseen(error: unknown): string {
   if (!(error instanceof RelayError)) throw error;
   const reason = error.message
     .replace(/ The action was not performed\.|; not performed/, '')

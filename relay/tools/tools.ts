@@ -67,8 +67,7 @@ export class Tools {
 
   async #run(name: ToolName, input: unknown, origin: Origin, isBrief: boolean): Promise<ToolResult> {
     const parsed = parse(toolNamed(name).input, withoutNulls(input ?? {}));
-    const handler = handlers[name] as Handler<ToolName> | undefined;
-    if (!handler) throw toolErrors.notSetUp(name);
+    const handler = handlers[name] as Handler<ToolName>;
     checkCancelled(origin.signal);
     const result = await handler(parsed as never, this.#callOf(name, origin, isBrief));
     return typeof result === 'string' ? { text: result } : result;

@@ -31,6 +31,8 @@ export class Oidc {
   /** The forms that the provider has served, and what was posted to it. */
   steps: ('password' | 'code')[] = [];
   posts: Record<string, string>[] = [];
+  /** Added to each of the provider's forms. */
+  markup = '';
   #provider!: Provider;
   #close!: () => Promise<unknown>;
   readonly #pastPassword = new Set<string>();
@@ -79,7 +81,7 @@ export class Oidc {
     const ask = (step: 'password' | 'code', problem?: string) => {
       this.steps.push(step);
       response.writeHead(200, { 'content-type': 'text/html', 'cache-control': 'no-store' });
-      response.end(`<!doctype html>${form(step === 'code' ? CODE_FIELD : PASSWORD_FIELDS, problem)}`);
+      response.end(`<!doctype html>${form(step === 'code' ? CODE_FIELD : PASSWORD_FIELDS, problem)}${this.markup}`);
     };
     const step = this.#pastPassword.has(uid) ? 'code' : 'password';
     if (!session) {

@@ -1,6 +1,7 @@
 import { deserialize, type SerializedRecord } from '@ungap/structured-clone';
-import type { Channel } from '../channel.ts';
+import type { Channel, Tell } from '../channel.ts';
 import { type Launch, OPENER, SELF, type ShimCommands } from '../messages.ts';
+import { Tether } from '../sign-in/tether.ts';
 import { refuseApp, startsAnApp } from './apps.ts';
 import { divert, wrap } from './patch.ts';
 import { absolute, StandIn } from './stand-in.ts';
@@ -12,7 +13,10 @@ export class Windows {
   readonly #standInsById = new Map<string, StandIn>();
   readonly #standInsByName = new Map<string, StandIn>();
 
+  readonly #tether: Tether;
+
   constructor(private readonly channel: Channel) {
+    this.#tether = new Tether(channel);
     divert(channel, window, 'open', (_, [url, target, features], native) => {
       const name = target === undefined || target === '' ? '_blank' : String(target);
       if (namesAFrame(name)) return native();
@@ -45,21 +49,31 @@ export class Windows {
   }
 
   #standIn(id: string): StandIn {
-    const standIn = this.#standInsById.get(id) ?? new StandIn(id, this.channel.tell);
+    const tethered: Tell = (message) => this.#tether.whenAttached(() => this.channel.tell(message));
+    const standIn =
+      this.#standInsById.get(id) ?? new StandIn(id, id === OPENER || id === SELF ? tethered : this.channel.tell);
     this.#standInsById.set(id, standIn);
     return standIn;
   }
 
-  readonly commands: Pick<ShimCommands, 'becomePopup' | 'learn' | 'receive' | 'invoke' | 'launch' | 'prepare'> = {
+  readonly commands: Pick<
+    ShimCommands,
+    'becomePopup' | 'attached' | 'learn' | 'receive' | 'invoke' | 'launch' | 'prepare'
+  > = {
     becomePopup: (opener) => {
       if (window !== top || this.#standInsById.has(SELF)) return;
       // Chrome lets script close only a tab that script opened.
       wrap(window, 'close', this.#standIn(SELF).window.close);
       if (!opener) return;
+      this.#tether.holdNavigations(this.commands.launch);
       const { origin, ...facts } = opener;
       const standIn = this.#standIn(OPENER);
       if (origin === window.origin) Object.assign(standIn.facts, facts);
       Object.defineProperty(window, 'opener', { value: standIn.window, writable: true, configurable: true });
+    },
+    attached: () => {
+      this.#tether.attached();
+      return true;
     },
     learn: (id, facts) => void Object.assign(this.#standIn(id).facts, facts),
     receive: (from, origin, data) => {

@@ -1,4 +1,5 @@
 import type { Tell } from '../channel.ts';
+import { TETHER_EVENT } from '../messages.ts';
 import { SecretFields } from '../secret-fields.ts';
 import { reportWalls } from './walls.ts';
 
@@ -11,4 +12,8 @@ if (!world.watching) {
   const secrets = new SecretFields(tell);
   secrets.listen(window);
   secrets.observe(document, reportWalls(tell).soon);
+  performance.addEventListener(TETHER_EVENT, (event) => {
+    event.preventDefault();
+    tell({ kind: 'tether' });
+  });
 }

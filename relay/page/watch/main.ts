@@ -65,6 +65,9 @@ startOnce(WATCH_BINDING, (channel): Omit<WatchCommands, 'seal'> => {
     paste,
     sawInput: (type, since) => (lastInputTimes.get(type) ?? 0) >= since,
     wall: walls.now,
-    rescan: () => secrets.scan(document, true),
+    rescan() {
+      secrets.scan(document, true);
+      walls.again();
+    },
   };
 });

@@ -1,9 +1,9 @@
+import { isSignInAddress } from '../../protocol/sign-in.ts';
 import type { Tell } from '../channel.ts';
 import { asks, isCodeField, isShown, queryDeep, shownTextFields } from '../fields.ts';
 import type { Wall } from '../messages.ts';
 
-const SIGN_IN_ADDRESS =
-  /(^|[^a-z])(log-?_?[io]n|sign-?_?in|sso|saml2?|oauth2?|openid|oidc|auth(orize|enticate|n)?|interaction|mfa|2fa|two.?factor|challenge)([^a-z]|$)/i;
+const CONSENT_PATH = /consent|authorize|interaction/i;
 const PROVIDER = /oauth|openid|oidc|saml|sso|\/auth\/|accounts\.google|provider/i;
 const CAPTCHA =
   'iframe[src*="recaptcha"]:not([src*="size=invisible"]), iframe[src*="hcaptcha"], iframe[src*="arkoselabs"], iframe[src*="captcha-delivery"], iframe[src*="challenges.cloudflare"], .cf-turnstile, .g-recaptcha:not(button, [data-size=invisible]), .h-captcha, #challenge-form';
@@ -18,7 +18,7 @@ const RECHECK_MS = 150;
 /** What kind of sign-in step this page is, judged by its structure and never by its wording. */
 export function findWall(): Wall | null {
   if (!document.body || document.getElementsByTagName('*')[MOST_ELEMENTS]) return null;
-  const atSignInAddress = SIGN_IN_ADDRESS.test(`${location.hostname} ${location.pathname} ${location.hash}`);
+  const atSignInAddress = isSignInAddress(location.href);
   const wall = stepShown(atSignInAddress);
   const mostText = atSignInAddress ? MOST_TEXT_AT_SIGN_IN_ADDRESS : MOST_TEXT;
   // biome-ignore lint/performance/useDomNodeTextContent: scripts and hidden text must not count.
@@ -37,7 +37,9 @@ function stepShown(atSignInAddress: boolean): Wall | null {
   const [only] = fields;
   if (!only) {
     if ([...document.querySelectorAll(CAPTCHA)].some(isShown)) return 'captcha';
-    return atSignInAddress && offersProvider() ? 'sso' : null;
+    const asksConsent =
+      CONSENT_PATH.test(location.pathname) && queryDeep('form button, form [type=submit]').some(isShown);
+    return atSignInAddress && (asksConsent || offersProvider()) ? 'sso' : null;
   }
   if (fields.length > 1) return null;
   if (asks(only, 'webauthn')) return 'passkey';
@@ -54,7 +56,7 @@ function offersProvider(): boolean {
 }
 
 /** Tells the relay whenever the answer changes. `soon` is to be called when the page has changed. */
-export function reportWalls(tell: Tell): { soon(): void; now(): Wall | null } {
+export function reportWalls(tell: Tell): { soon(): void; now(): Wall | null; again(): void } {
   let reported: Wall | null | undefined;
   let timer: number | undefined;
   const now = () => {
@@ -76,5 +78,10 @@ export function reportWalls(tell: Tell): { soon(): void; now(): Wall | null } {
     for (const type of ['focusin', 'transitionend', 'animationend', 'hashchange']) addEventListener(type, soon, true);
     if (document.readyState !== 'loading' && location.href !== 'about:blank') soon();
   }
-  return { soon, now };
+  /** What was told while the debugger was away is lost. */
+  const again = () => {
+    reported = undefined;
+    if (window === top && location.href !== 'about:blank') now();
+  };
+  return { soon, now, again };
 }

@@ -16,8 +16,6 @@ export const toolErrors = {
       `${field}: there is no key ${quote(key)}. Use a character or a name such as Enter, Tab, ArrowDown or Mod+A. For text, use type.`,
     ),
   badJson: () => new RelayError('BAD_REQUEST', 'The body is not a JSON object. Send one like {"url":"example.com"}.'),
-  notSetUp: (name: string) =>
-    new RelayError('UNAVAILABLE', `${name} is not part of this build. Ask the person instead.`),
 
   noTab: () => new RelayError('TAB_GONE', 'You have no open tab. Open one with navigate.'),
   unknownTab: (id: number) => new RelayError('TAB_GONE', `You have no tab ${id}. See yours with tabs.`),

@@ -38,12 +38,14 @@ export const guardHandlers = {
   'requests.approve': ({ id, scope, readOnly }, { guard }) => guard.requests.approve(id, scope, readOnly),
   'requests.deny': ({ id }, { guard }) => guard.requests.deny(id),
   'requests.answer': ({ id, answer }, { guard }) => guard.requests.answer(id, answer),
-  'requests.take': ({ id }, { guard }) => guard.requests.take(id),
+  'requests.take': ({ id }, { browsing }) => browsing.agents.signIns.take(id),
   'requests.done': ({ id }, { guard }) => guard.requests.done(id),
   async 'requests.wait'({ id, timeoutMs }, { guard, visitor, signal }) {
     const { kind, agent } = await visitor.standing();
     const asker = guard.requests.get(id).ask.subject.agent.id;
     const { outcome, answer } = await guard.requests.wait(id, timeoutMs, signal);
+    // The answer has been told, so the same question is a new one from now on.
+    if (agent === asker && answer !== undefined) guard.requests.get(id).spent = true;
     return kind === 'person' || agent === asker ? { outcome, answer } : { outcome };
   },
 

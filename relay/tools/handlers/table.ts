@@ -1,4 +1,5 @@
 import type { Handlers } from '../call.ts';
+import { signInHandlers } from '../sign-in/handlers.ts';
 import { batchHandlers } from './batch.ts';
 import { fetchingHandlers } from './fetching.ts';
 import { fileHandlers } from './files.ts';
@@ -9,7 +10,7 @@ import { screenshotHandlers } from './screenshot.ts';
 import { scriptingHandlers } from './scripting.ts';
 import { waitingHandlers } from './waiting.ts';
 
-export const handlers: Partial<Handlers> = {
+export const handlers: Handlers = {
   ...navigationHandlers,
   ...readingHandlers,
   ...screenshotHandlers,
@@ -19,4 +20,5 @@ export const handlers: Partial<Handlers> = {
   ...scriptingHandlers,
   ...fetchingHandlers,
   ...batchHandlers,
+  ...signInHandlers,
 };
