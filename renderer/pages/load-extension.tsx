@@ -13,7 +13,10 @@ export function LoadExtension() {
   const { link, extensionFolder, isMac } = useAppState();
   const inChrome = useQuery(() => ask('chromeProfiles', {})).data;
   const hasFullDiskAccess = useQuery(() => ask('fullDiskAccess', {})).data;
-  const checklist = checklistOf(useRelay()?.profiles ?? [], inChrome?.profiles ?? []);
+  const checklist = checklistOf(
+    useRelay()?.profiles.filter(({ dedicated }) => !dedicated) ?? [],
+    inChrome?.profiles ?? [],
+  );
   if (link.status !== 'up') return <RelayDown link={link} />;
   return (
     <>
@@ -55,7 +58,7 @@ export function LoadExtension() {
  * only while none of the relay's could be the same.
  */
 function checklistOf(known: ProfileState[], inChrome: ChromeProfile[]): { name: string; connected: boolean }[] {
-  const knownEmails = new Set(known.filter(({ dedicated }) => !dedicated).map(({ email }) => email?.toLowerCase()));
+  const knownEmails = new Set(known.map(({ email }) => email?.toLowerCase()));
   const toDo = inChrome.filter(({ email }) => !knownEmails.has(email?.toLowerCase()));
   return [...known, ...toDo.map(({ name, email }) => ({ name: email ?? name, connected: false }))];
 }

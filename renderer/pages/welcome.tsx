@@ -13,7 +13,7 @@ export function Welcome() {
   const { link, isMac } = useAppState();
   const { profiles = [], agents = [] } = useRelay() ?? {};
   const isInstalled = link.status !== 'not-set-up';
-  const isConnected = profiles.some(({ connected }) => connected);
+  const isConnected = profiles.some(({ connected, dedicated }) => connected && !dedicated);
   return (
     <div class="page">
       <div class="intro">

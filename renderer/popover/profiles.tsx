@@ -13,12 +13,15 @@ const COPIES: { form: IntentParams<'copyConnection'>['form']; text: string; hint
 ];
 
 export function Profiles({ profiles }: { profiles: ProfileState[] }) {
+  const connect = (
+    <Button tone="primary" onPress={() => ask('showPage', { page: 'welcome' })}>
+      Connect your Chrome…
+    </Button>
+  );
   if (profiles.length === 0) {
     return (
       <Empty icon="tab" title="No Chrome profile is connected" note="Load the extension once in each profile.">
-        <Button tone="primary" onPress={() => ask('showPage', { page: 'welcome' })}>
-          Connect Chrome…
-        </Button>
+        {connect}
       </Empty>
     );
   }
@@ -48,6 +51,7 @@ export function Profiles({ profiles }: { profiles: ProfileState[] }) {
           </li>
         ))}
       </ul>
+      {profiles.every(({ dedicated }) => dedicated) && connect}
     </Section>
   );
 }
