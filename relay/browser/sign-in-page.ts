@@ -19,10 +19,10 @@ export async function inSignInPage<Name extends keyof SignInApi>(
   ...args: Parameters<SignInApi[Name]>
 ): Promise<ReturnType<SignInApi[Name]> | undefined> {
   const world = frame.context(WATCH_WORLD);
-  const call = `globalThis[Symbol.for('${SIGN_IN_KEY}')].${name}.apply(${objectId ? 'this' : 'undefined'}, args)`;
+  const call = `globalThis[Symbol.for('${SIGN_IN_KEY}')].${name}.apply(${objectId ? 'this' : 'undefined'}, arguments)`;
   const reply = await world?.session.post('Runtime.callFunctionOn', {
     ...(objectId ? { objectId } : { uniqueContextId: world.uniqueId }),
-    functionDeclaration: `function (...args) { ${source}; return ${call}; }`,
+    functionDeclaration: `function () { ${source}; return ${call}; }`,
     arguments: args.map((value) => ({ value })),
     returnByValue: true,
     silent: true,

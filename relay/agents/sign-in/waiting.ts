@@ -48,7 +48,8 @@ export async function passWall(signIns: SignIns, passage: Passage, patience: Pat
     if (signal?.aborted) throw guardErrors.cancelled();
     if (request.outcome === 'denied') throw guardErrors.denied(request.id, `sign in at ${request.ask.host}`);
     // A headless browser loses its tabs when it gets a window, and the request goes on in a new one.
-    if (tab.gone && request.taken && request.outcome === 'pending' && !tab.popups.hasFinished) throw needed();
+    if (tab.gone && request.taken && request.outcome === 'pending' && !passage.handedFor && !tab.popups.hasFinished)
+      throw needed();
     if (tab.gone && !tab.popups.hasFinished) throw tab.gone;
     if (passage.request === request && !passage.work) {
       session.admission.checkTab(tab);
