@@ -4,6 +4,7 @@ import { describe, expect } from 'vitest';
 import { skillText } from '../../relay/install/hosts/skill.ts';
 import { shellWord } from '../../relay/protocol/shell.ts';
 import { succeeded } from '../install/machine.ts';
+import { eventually } from '../support/processes.ts';
 import { CLI, freePort } from '../support/relay.ts';
 import { test } from '../support/world.ts';
 import { clientEnv } from './agent-shell.ts';
@@ -12,6 +13,14 @@ import { startSshd } from './sshd.ts';
 const shellOf = (actor, relay) => async (line: string) =>
   succeeded(await actor.run('sh', ['-c', line], { env: clientEnv(relay) })).trim();
 const urlsOfTabs = async (stage) => (await stage.status()).agents.flatMap(({ tabs }) => tabs.map(({ url }) => url));
+
+/** The request that a running command raises. If the command ends first, what it said is the failure. */
+async function requestOf(stage, running) {
+  const raised = eventually(async () => (await stage.status()).requests[0]);
+  const first = await Promise.race([raised, running]);
+  expect(first.id, first.stderr ?? first.stdout).toBeDefined();
+  return first;
+}
 
 describe('the skill', () => {
   const linesOf = (program: string) => skillText('').match(new RegExp(`^${program} .*`, 'gm'));
@@ -67,7 +76,7 @@ describe('the skill', () => {
 test('the person approves from the terminal while the agent waits', async ({ stage, agent, person, site }) => {
   const url = site.page('<p>Behind a grant</p>', 'asks.test');
   const fetching = agent.cli('fetch', url, '--json');
-  await expect.poll(async () => (await stage.status()).requests).toHaveLength(1);
+  await requestOf(stage, fetching);
   const listed = succeeded(await person.cli('requests'));
   expect(listed).toMatch(/Claude Code in .*wants to read asks\.test\n +chrome-relay approve /);
   const id = listed.trim().split(' ').at(-1);
@@ -93,8 +102,7 @@ test('a one-time code is taken from a pipe, and refused as an argument', async (
     ),
   );
   const asking = agent.cli('ask_user', 'Which code?', 'Code');
-  await expect.poll(async () => (await stage.status()).requests).toHaveLength(1);
-  const [{ id }] = (await stage.status()).requests;
+  const { id } = await requestOf(stage, asking);
   expect((await person.cli('answer', id, '481516')).stderr).toMatch(/^BAD_REQUEST: This answer is secret/);
   succeeded(await person.run(process.execPath, [CLI, 'answer', id], { input: '481516\n' }));
   expect(succeeded(await asking)).not.toContain('481516');
@@ -104,8 +112,9 @@ test('a one-time code is taken from a pipe, and refused as an argument', async (
 
 test('the person takes a sign-in from the terminal, and hands it back', async ({ stage, agent, person, site }) => {
   const wall = site.page('<form><input name="user"><input type="password"><button>Sign in</button></form>', 'two.test');
-  const opening = agent.cli('navigate', site.redirect(wall, 'two.test'));
-  await expect.poll(async () => (await stage.status()).requests).toHaveLength(1);
+  const guarded = (_visit, response) => void response.writeHead(302, { location: wall }).end();
+  const opening = agent.cli('navigate', site.route('/inbox', guarded, 'two.test'));
+  await requestOf(stage, opening);
   const offered = async () =>
     succeeded(await person.cli('requests'))
       .trim()
@@ -118,9 +127,10 @@ test('the person takes a sign-in from the terminal, and hands it back', async ({
   succeeded(await person.cli(take, id));
   await expect.poll(isSealed).toBe(true);
   expect(await offered()).toEqual(['done', id]);
+  site.route('/inbox', () => 'Signed in');
   succeeded(await person.cli('done', id));
   await expect.poll(isSealed).toBe(false);
-  await opening;
+  expect(succeeded(await opening)).toContain('Signed in');
 });
 
 test("escapes in a page and in an agent's folder name stay text", async ({ stage, relay, person, site }) => {
