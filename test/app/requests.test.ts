@@ -135,6 +135,46 @@ test('a file outside the project is named in full, and can be allowed', async ({
   expect(await page.evaluate('document.querySelector("input").files[0].text()')).toBe('signed');
 });
 
+test('a question is answered in the popover, and a code goes into the page alone', async ({ app, agent, stage }) => {
+  const tool = (name: string, input: object) => agent.call('tools.call', { name, input });
+  await app.openPopover();
+  const asked = tool('ask_user', { question: 'Which <b>plan</b>?' });
+  const answer = cardFor(app, 'Which <b>plan</b>?').getByLabel('Your answer');
+  await answer.fill('The yearly one');
+  await answer.press('Enter');
+  expect((await asked).text).toContain('The yearly one');
+
+  await tool('navigate', { url: stage.site.page('<input aria-label=Code oninput="fetch(`/typed?` + value)">') });
+  const entered = tool('ask_user', { question: 'What did the message say?', target: 'Code' });
+  const code = cardFor(app, 'asks for a code to enter on').getByLabel('Code', { exact: true });
+  await code.fill('493817');
+  await code.press('Enter');
+  expect((await entered).text).not.toContain('493817');
+  await expect.poll(() => stage.site.visitsTo('/typed').some(({ query }) => query.has('493817'))).toBe(true);
+});
+
+test("a sign-in's notification brings its tab forward, and Done hands it back", async ({ app, agent, stage }) => {
+  const { site, chrome, dunst } = stage;
+  const login = site.page('<form method=post><input name=user><input type=password><button>Sign in</button></form>');
+  const page = await (await agent.cdp()).open();
+  let isSignedIn = false;
+  const url = site.route('/account', (_, response) =>
+    isSignedIn ? '<title>Account</title>' : void response.writeHead(302, { location: login }).end(),
+  );
+  const navigated = page.send('Page.navigate', { url }).catch((error) => error.message);
+  await sees(cardFor(app, 'app.test'), /Claude Code needs you to sign in to .*app.test as you@company.test/);
+  await dunst.click();
+  await expect.poll(async () => (await chrome.activeTab()).url).toBe(login);
+  await sees(cardFor(app, 'app.test'), 'The agent cannot see the tab');
+
+  isSignedIn = true;
+  await button(await app.openPopover(), 'Done').click();
+  await expect.poll(async () => (await chrome.activeTab()).url).toBe('about:blank');
+  await navigated;
+  await expect.poll(() => page.evaluate('document.title')).toBe('Account');
+  expect((await stage.status()).requests).toEqual([]);
+});
+
 test('a refused app is announced with its fix, and one click makes that fix', async ({ app, person, stage }) => {
   const codex = await stage.startAgentIn('billing', 'codex');
   const url = await codex.url();
