@@ -105,7 +105,12 @@ describe.skipIf(!ELECTRON || process.platform !== 'linux')('the packaged Linux a
     isWorking = false;
     await work;
     await expect.poll(async () => (await status()).build).toBe(newBuild);
+    await expect.poll(status).toMatchObject({ profiles: [{ connected: true, outdated: true }] });
+    await expect.poll(async () => (await status()).agents.flatMap(({ tabs }) => tabs)).not.toEqual([]);
     await agent.run(command(), ['kill']);
-    await expect.poll(async () => (await status()).profiles).toMatchObject([{ connected: true, outdated: false }]);
+    // The relay looks for an idle moment each time the extension reports in.
+    await expect
+      .poll(status, { timeout: 45_000, interval: 500 })
+      .toMatchObject({ profiles: [{ connected: true, outdated: false }] });
   });
 });
