@@ -57,7 +57,7 @@ export async function useLogin(passage: Passage, login: LoginInfo): Promise<stri
     done.add(form.step);
     if (!(await submit(passage, login, form))) return signInCauses.noForm;
   }
-  return tab.gone || passage.looksThrough || tab.wall === null ? undefined : signInCauses.anotherStep;
+  return tab.popups.hasFinished || (!tab.gone && passage.looksThrough) ? undefined : signInCauses.anotherStep;
 }
 
 async function submit(passage: Passage, { id, origin, username }: LoginInfo, form: Form): Promise<boolean> {
