@@ -108,9 +108,6 @@ describe.skipIf(!ELECTRON || process.platform !== 'linux')('the packaged Linux a
     await expect.poll(status).toMatchObject({ profiles: [{ connected: true, outdated: true }] });
     await expect.poll(async () => (await status()).agents.flatMap(({ tabs }) => tabs)).not.toEqual([]);
     await agent.run(command(), ['kill']);
-    // The relay looks for an idle moment each time the extension reports in.
-    await expect
-      .poll(status, { timeout: 45_000, interval: 500 })
-      .toMatchObject({ profiles: [{ connected: true, outdated: false }] });
+    await expect.poll(status).toMatchObject({ profiles: [{ connected: true, outdated: false }] });
   });
 });
