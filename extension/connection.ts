@@ -2,6 +2,7 @@ import { BUILD } from '../relay/protocol/build-info.ts';
 import type { Answer, Call, Challenge, Hello } from '../relay/protocol/link.ts';
 import { isProof, prove, randomSecret } from '../relay/protocol/proof.ts';
 import { detach } from './debugging.ts';
+import { sendInOrder } from './front.ts';
 import { inTurn } from './group.ts';
 import { heldTabs } from './held-tabs.ts';
 import { operations } from './operations.ts';
@@ -107,5 +108,6 @@ async function perform(call: Call): Promise<unknown> {
   if (call.length === 3) return operations[call[1]](call[2]);
   const [, tabId, sessionId, method, params] = call;
   heldTabs.require(tabId);
-  return chrome.debugger.sendCommand(sessionId ? { tabId, sessionId } : { tabId }, method, params);
+  const send = () => chrome.debugger.sendCommand(sessionId ? { tabId, sessionId } : { tabId }, method, params);
+  return sendInOrder(tabId, params.type === 'mousePressed', send);
 }

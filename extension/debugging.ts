@@ -4,8 +4,8 @@ import { ifClosed } from './support.ts';
 
 const FOREIGN_FRAME =
   /chrome-extension:\/\/ URL|Cannot access contents of|Cannot attach to this target|already attached/;
-const ATTACH_ATTEMPTS = 40;
-const SWEEP_MS = 200;
+const ATTACH_ATTEMPTS = 20;
+const SWEEP_MS = 1000;
 const THUMBNAIL_WIDTH = 480;
 
 export async function detach(tabId: TabId): Promise<void> {
@@ -59,7 +59,8 @@ async function inEveryFrame(tabId: TabId, evict: boolean): Promise<void> {
  * Runs in the page. It blanks other extensions' frames, and those with an app's scheme, or brings them back. They stay
  * in place with their address, because a password manager answers a frame's removal with a new one.
  */
-function evictForeignFrames(evict: boolean): void {
+async function evictForeignFrames(evict: boolean): Promise<void> {
+  const loads: Promise<unknown>[] = [];
   const BLANK = '<!-- Chrome Relay -->';
   const roots: (Document | ShadowRoot)[] = [document];
   for (const root of roots) {
@@ -72,13 +73,19 @@ function evictForeignFrames(evict: boolean): void {
       if (!(element instanceof HTMLIFrameElement)) {
         if (evict && isForeign) element.remove();
       } else if (evict && isForeign) {
-        if (element.srcdoc !== BLANK) Object.assign(element, { srcdoc: BLANK, inert: true });
+        if (element.srcdoc === BLANK && element.contentDocument?.URL === 'about:srcdoc') continue;
+        Object.assign(element, { srcdoc: BLANK, inert: true });
+        // The navigation that it replaces may still commit first.
+        loads.push(
+          new Promise((resolve) => element.addEventListener('load', () => element.contentDocument && resolve(null))),
+        );
       } else if (element.srcdoc === BLANK) {
         element.inert = false;
         element.removeAttribute('srcdoc');
       }
     }
   }
+  await Promise.all(loads);
 }
 
 /** Scaled here and not by a clip, which would resize the page under the agent's clicks. */

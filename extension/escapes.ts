@@ -1,32 +1,17 @@
 import type { TabId } from '../relay/protocol/identity.ts';
 import type { Note } from '../relay/protocol/link.ts';
 import { applyBlockRules } from './blocking.ts';
+import { frontedBefore } from './front.ts';
 import { collapseGroup, inTurn } from './group.ts';
 import { heldTabs } from './held-tabs.ts';
 import { ifClosed } from './support.ts';
 import { takeIn } from './tabs.ts';
 
-/** The last few tabs that came to the front, newest first. */
-let fronted: TabId[] = [];
-
-export function noteActivation(tabId: TabId): void {
-  fronted = [tabId, ...fronted.filter((id) => id !== tabId)].slice(0, 10);
-}
-
-export function isInFront(tabId: TabId): boolean {
-  return fronted[0] === tabId;
-}
-
-export async function noteFrontTab(): Promise<void> {
-  const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
-  if (tab?.id !== undefined) noteActivation(tab.id);
-}
-
 /** Adopts a tab that an agent's page opened, and puts the person's tab back. */
 export function adoptEscape(openerId: TabId, tabId: TabId): Promise<Note | undefined> {
   return inTurn(async () => {
     const opener = heldTabs.get(openerId);
-    const previous = fronted.find((id) => id !== tabId);
+    const previous = frontedBefore(tabId);
     // If the opener was in front, it was the person who opened this.
     if (!opener || opener.shown || previous === openerId) return undefined;
     const tab = await chrome.tabs.get(tabId);

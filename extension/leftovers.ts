@@ -27,7 +27,7 @@ export function rememberAddresses(): void {
     saveTimer = undefined;
     const held = (await chrome.tabs.query({})).filter(({ id }) => id !== undefined && heldTabs.has(id));
     await chrome.storage.local.set({ addresses: [...(await inherited), ...held.map(fingerprint)].slice(-500) });
-  }, 200);
+  }, 50);
 }
 
 export function closeLeftovers(): Promise<void> {
@@ -44,7 +44,8 @@ export function closeLeftovers(): Promise<void> {
         const { id = chrome.tabs.TAB_ID_NONE } = tab;
         const index = leftovers.indexOf(fingerprint(tab));
         if (index >= 0) leftovers.splice(index, 1);
-        const dispose = () => (index >= 0 && !tab.active ? chrome.tabs.remove(id) : chrome.tabs.ungroup(id));
+        const dispose = () =>
+          (index >= 0 || tab.url === 'about:blank') && !tab.active ? chrome.tabs.remove(id) : chrome.tabs.ungroup(id);
         await whenEditable(dispose).catch(ifClosed);
       }
     }

@@ -2,7 +2,7 @@ import type { TabId } from '../relay/protocol/identity.ts';
 import type { Note } from '../relay/protocol/link.ts';
 import { applyBlockRules } from './blocking.ts';
 import { admitForeignFrames } from './debugging.ts';
-import { isInFront } from './escapes.ts';
+import { isInFront } from './front.ts';
 import { collapseGroup, inTurn, joinGroup } from './group.ts';
 import { heldTabs } from './held-tabs.ts';
 import { ifClosed, whenEditable } from './support.ts';

@@ -6,6 +6,7 @@ import { currentGroup, dissolveUnusedGroup, inTurn, joinGroup } from './group.ts
 import { heldTabs } from './held-tabs.ts';
 import { rememberAddresses } from './leftovers.ts';
 import { ifClosed, whenEditable } from './support.ts';
+import { closeOwnWindow, someWindow } from './windows.ts';
 
 export async function openTab(label: string | null): Promise<HeldTab> {
   const tab = await inTurn(async () => takeIn(await createBlankTab(), label));
@@ -19,20 +20,8 @@ export async function openTab(label: string | null): Promise<HeldTab> {
 }
 
 async function createBlankTab(): Promise<chrome.tabs.Tab> {
-  const windowId = (await currentGroup())?.windowId ?? (await anyWindow());
-  if (windowId !== undefined) {
-    return whenEditable(() => chrome.tabs.create({ windowId, url: 'about:blank', active: false }));
-  }
-  // On macOS even an unfocused window activates Chrome; a minimised one does not.
-  const tab = (await chrome.windows.create({ url: 'about:blank', state: 'minimized', focused: false }))?.tabs?.[0];
-  if (!tab) throw new Error('Chrome opened no window');
-  await chrome.storage.session.set({ ownWindowId: tab.windowId });
-  return tab;
-}
-
-async function anyWindow(): Promise<number | undefined> {
-  const windows = await chrome.windows.getAll({ windowTypes: ['normal'] });
-  return (windows.find(({ focused }) => focused) ?? windows[0])?.id;
+  const windowId = (await currentGroup())?.windowId ?? (await someWindow());
+  return whenEditable(() => chrome.tabs.create({ windowId, url: 'about:blank', active: false }));
 }
 
 /** Makes a tab one of the relay's. Call it in turn. */
@@ -50,23 +39,15 @@ export async function takeIn(tab: chrome.tabs.Tab, label: string | null): Promis
   return { tabId, targetId, label, url: tab.url || 'about:blank', title: '' };
 }
 
-export async function isInUse({ active, windowId }: chrome.tabs.Tab): Promise<boolean> {
-  if (!active) return false;
-  const { ownWindowId } = await chrome.storage.session.get<{ ownWindowId?: number }>('ownWindowId');
-  return windowId !== ownWindowId || (await chrome.windows.get(windowId)).focused;
-}
-
 export function closeTab(tabId: TabId): Promise<void> {
   return inTurn(async () => {
     const holding = heldTabs.get(tabId);
     const tab = holding && (await chrome.tabs.get(tabId).catch(ifClosed));
-    if (tab && (holding.shown || (await isInUse(tab)))) {
+    if (tab && (holding.shown || tab.active)) {
       await detach(tabId);
       await chrome.tabs.update(tabId, { muted: false, autoDiscardable: true });
       await whenEditable(() => chrome.tabs.ungroup(tabId));
     } else if (tab) {
-      // Chrome saves a group whose window closes, so the last tab of a window leaves its group first.
-      if (tab.active) await whenEditable(() => chrome.tabs.ungroup(tabId)).catch(ifClosed);
       await whenEditable(() => chrome.tabs.remove(tabId)).catch(ifClosed);
     }
     await forget(tabId);
@@ -78,6 +59,7 @@ export async function forget(tabId: TabId): Promise<void> {
   if (!heldTabs.delete(tabId)) return;
   rememberAddresses();
   await Promise.all([heldTabs.save(), applyBlockRules(), dissolveUnusedGroup()]);
+  if (heldTabs.size === 0) await closeOwnWindow();
 }
 
 export async function describeHeldTabs(): Promise<HeldTab[]> {

@@ -1,7 +1,8 @@
 import type { TabId } from '../relay/protocol/identity.ts';
 import type { Note } from '../relay/protocol/link.ts';
 import { outbox, stayConnected } from './connection.ts';
-import { adoptEscape, noteActivation, noteFrontTab } from './escapes.ts';
+import { adoptEscape } from './escapes.ts';
+import { noteActivation, noteFrontTab } from './front.ts';
 import { inTurn } from './group.ts';
 import { heldTabs } from './held-tabs.ts';
 import { closeLeftovers, rememberAddresses } from './leftovers.ts';

@@ -10,6 +10,7 @@ export function isSafeToRepeat(method: string, params: { type?: unknown }): bool
   return CHANGES_NOTHING.test(method) || (method === 'Input.dispatchMouseEvent' && params.type === 'mouseMoved');
 }
 
+const MOST_ASKINGS = 5;
 const DOM_EVENT_BY_INPUT: Record<string, string> = {
   mousePressed: 'pointerdown',
   mouseReleased: 'pointerup',
@@ -29,7 +30,15 @@ export async function landedAnyway(
 ): Promise<boolean> {
   const type = method.startsWith('Input.') && DOM_EVENT_BY_INPUT[String(params.type ?? method)];
   if (!type) return false;
-  await tab.debuggee.whenReady().catch(ifPageGone);
-  const answers = tab.frames.all().map((frame) => tab.pages.watcher(frame, 'sawInput', type, sentAt));
-  return (await Promise.all(answers)).includes(true);
+  // The input may itself have set off the next detach.
+  for (let asked = 0; asked < MOST_ASKINGS; asked++) {
+    await tab.debuggee.whenReady().catch(ifPageGone);
+    const { generation, isReady } = tab.debuggee;
+    const answers = await Promise.all(
+      tab.frames.all().map((frame) => tab.pages.watcher(frame, 'sawInput', type, sentAt)),
+    );
+    if (answers.includes(true)) return true;
+    if (!isReady || (answers[0] === false && generation === tab.debuggee.generation)) break;
+  }
+  return false;
 }

@@ -24,6 +24,7 @@ export interface Transport {
   stream: Writable;
   /** Turns anything that was thrown into a coded error, and logs it if it is a bug. */
   coded(error: unknown): RelayError;
+  log(line: string): void;
 }
 
 export async function serveDevTools(transport: Transport, caller: Caller, agents: Agents): Promise<void> {
@@ -152,6 +153,8 @@ export class Connection {
 
   #hangUp(code: number, reason: RelayError): void {
     const { socket } = this.#transport;
+    if (code === 1008 && socket.readyState === socket.OPEN)
+      this.#transport.log(`Disconnected ${this.agent.agent.id}: ${reason.message}`);
     socket.close(code, reason.message.slice(0, 120));
     socket.resume();
     if (socket.bufferedAmount > LIMITS.unreadEventBytes) socket.terminate();

@@ -70,7 +70,11 @@ export function createBrowsing({ home, pairingSecret, guard, log, start, reopenH
         .accept(socket, pairingSecret)
         .catch((error: Error) => log.write(`Refused an extension: ${error.message}`)),
     serveDevTools: (socket, stream, caller) =>
-      serveDevTools({ socket, stream, coded: (error) => log.coded(error, 'a DevTools command') }, caller, agents),
+      serveDevTools(
+        { socket, stream, coded: (error) => log.coded(error, 'a DevTools command'), log: (line) => log.write(line) },
+        caller,
+        agents,
+      ),
     version: (caller) => agents.versionOf(agents.profileFor(caller)),
     profile: (nameOrId) => profiles.get(nameOrId),
     dedicatedProfile(browserName) {

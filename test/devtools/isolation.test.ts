@@ -60,6 +60,25 @@ test('a tab that the person is watching is not collapsed, switched away or close
   await chrome.inExtension((id) => chrome.tabs.remove(id), id);
 });
 
+test('clicks in a tab that the person has left in front do not raise its window', async ({
+  agent,
+  chrome,
+  site,
+  desktop,
+}) => {
+  const page = await (await agent.cdp()).open(site.page('<button onclick="document.title += 1">Go</button>'));
+  const { id } = (await chrome.tabs()).find(({ url }) => url.includes('/page-'));
+  await chrome.inExtension((id) => chrome.tabs.update(id, { active: true }), id);
+  const editor = await desktop.openEditor();
+  await expect.poll(() => chrome.inExtension(async () => (await chrome.windows.getAll())[0].focused)).toBe(false);
+  const focus = await desktop.watchFocus();
+  for (let click = 0; click < 3; click++) await page.click('button');
+  expect(await page.evaluate('document.title')).toBe('111');
+  expect([focus.changes, await desktop.activeWindow(), (await chrome.activeTab()).id]).toEqual([[], editor.id, id]);
+  await editor.close();
+  await chrome.inExtension((id) => chrome.tabs.remove(id), id);
+});
+
 test('fifty tabs opened at once keep their commands in order, share one group and leave nothing', async ({
   agent,
   chrome,

@@ -32,7 +32,7 @@ async function whileTyping(editor, work) {
 test('agent-browser renames a flow in the signed-in Node-RED and deploys it', async ({ agent, undisturbed }) => {
   await whileTyping(undisturbed, async () => {
     await agent.agentBrowser('open', nodeRed.url);
-    await agent.agentBrowser('wait', '.red-ui-tab-label');
+    await agent.agentBrowser('wait', '#red-ui-workspace-tabs .red-ui-tab-label');
     await agent.agentBrowser('wait', '--fn', '!document.querySelector("#red-ui-loading-progress").checkVisibility()');
     await agent.agentBrowser('click', '#red-ui-header-button-sidemenu');
     await agent.agentBrowser('hover', '#menu-item-workspace');
@@ -82,9 +82,10 @@ test('Puppeteer adds a flow and deploys it', async ({ agent, undisturbed }) => {
     const page = await (await agent.puppeteer()).newPage();
     const before = nodeRed.flows().filter(({ type }) => type === 'tab').length;
     await page.goto(nodeRed.url);
-    await page.waitForSelector('.red-ui-tab-label');
+    await page.waitForSelector('#red-ui-workspace-tabs .red-ui-tab-label');
     await page.waitForSelector('#red-ui-loading-progress', { hidden: true });
-    await page.locator('#red-ui-workspace .red-ui-tabs-add a').click();
+    await page.locator('#red-ui-workspace .red-ui-tab-button .fa-plus').click();
+
     await page.locator('#red-ui-header-button-deploy:not(.disabled)').click();
     await expect.poll(() => nodeRed.flows().filter(({ type }) => type === 'tab')).toHaveLength(before + 1);
   });

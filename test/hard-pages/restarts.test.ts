@@ -158,6 +158,7 @@ test("after ten sessions and a browser restart nothing is left but the person's 
   );
   await chrome.quit();
   await chrome.start(['--restore-last-session']);
+  await expect.poll(() => stage.connectedProfiles()).toBe(1);
   await Promise.all([6, 7, 8, 9, 10].map((index) => work(index)));
   await expect.poll(async () => (await chrome.tabs()).map(({ url }) => url)).toEqual([site.url('/own')]);
   expect(await chrome.groups()).toEqual([]);

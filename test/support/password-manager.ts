@@ -17,7 +17,7 @@ const CONTENT_SCRIPT = `
   };
   const when = document.querySelector('[data-menu]')?.dataset.menu;
   if (when === 'load') addMenu();
-  if (when === 'focus') addEventListener('focusin', addMenu);
+  if (when === 'focus') addEventListener('focusin', ({ target }) => target.matches('input') && addMenu());
   if (when === 'input') addEventListener('input', addMenu);
   if (when === 'always') {
     addMenu();

@@ -1,6 +1,6 @@
 import { asChromeWould, contextIsGone } from '../../agents/tab.ts';
 import { RESERVED_PREFIX } from '../../page/messages.ts';
-import type { RawJson } from '../../protocol/cdp.ts';
+import type { CdpParams, RawJson } from '../../protocol/cdp.ts';
 import { devToolsErrors } from '../../protocol/errors/devtools.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { survivingFocus } from '../focusing.ts';
@@ -46,7 +46,23 @@ async function sendBound(call: PageCall<object>, { context: named }: Scope): Pro
   }
 }
 
-const script = forward('act', 'script', { quiet: true });
+/**
+ * Playwright calls one wrapper with the real script as its first string, and the script's arguments after that, either
+ * in the wrapper's own text or as arguments of the call. The audit log is to have the script, and never the arguments.
+ */
+function scriptIn({ functionDeclaration: source, arguments: args = [] }: CdpParams<'Runtime.callFunctionOn'>): string {
+  const [wrapper] = /^\(utilityScript, [^)]*\) => utilityScript\.\w+\([^"]*/.exec(source) ?? [];
+  if (!wrapper) return source;
+  let end = wrapper.length + 1;
+  while (end < source.length && source[end] !== '"') end += source[end] === '\\' ? 2 : 1;
+  const given: unknown = list(args, 'arguments').find(({ value }) => typeof value === 'string')?.value;
+  if (end >= source.length) return wrapper.endsWith('evaluate(...args)') && typeof given === 'string' ? given : wrapper;
+  return wrapper.includes('.evaluate(')
+    ? source.slice(wrapper.length + 1, end).replace(/\\(.)/g, (_, char) => (char === 'n' ? '\n' : char))
+    : wrapper;
+}
+
+const scriptLike = forward('act', 'script', { quiet: true });
 
 export const runtimeMethods = {
   ...switchable('Runtime'),
@@ -59,13 +75,14 @@ export const runtimeMethods = {
       const input = JSON.stringify(params.arguments ?? []);
       agent.supplied.scripted(text(params.functionDeclaration, 'functionDeclaration'));
       agent.supplied.scripted(input);
-      // Playwright calls one and the same function, and passes it the real script as its first string.
-      const isWrapper = params.functionDeclaration.includes('utilityScript.evaluate(');
-      const inner = isWrapper
-        ? list(params.arguments, 'arguments').find(({ value }) => typeof value === 'string')?.value
-        : undefined;
-      if (inner) agent.supplied.scripted(inner);
-      return { name: 'script', access: 'act', script: inner ?? params.functionDeclaration, inputLength: input.length };
+      const script = scriptIn(params);
+      agent.supplied.scripted(script);
+      return {
+        name: 'script',
+        access: 'act',
+        script,
+        inputLength: input.length + Math.max(params.functionDeclaration.length - script.length, 0),
+      };
     }, sendBound),
   ),
   ...each(
@@ -78,7 +95,7 @@ export const runtimeMethods = {
       'globalLexicalScopeNames',
       'terminateExecution',
     ],
-    script,
+    scriptLike,
   ),
   ...each('Runtime', ['getHeapUsage', 'getIsolateId', 'discardConsoleEntries'], tidy),
   ...each('Runtime', ['setAsyncCallStackDepth', 'setMaxCallStackSizeToCapture'], setting()),

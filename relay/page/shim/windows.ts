@@ -38,7 +38,7 @@ export class Windows {
       return named.window;
     }
     // What Chrome's popup blocker would do to an advertisement.
-    if (window !== top && !navigator.userActivation.isActive) return null;
+    if (unlessForbidden(() => top?.origin) !== origin && !navigator.userActivation.isActive) return null;
     const standIn = this.#standIn(Math.random().toString(36).slice(2));
     standIn.facts.href = 'about:blank';
     if (name) this.#standInsByName.set(name, standIn);
