@@ -43,7 +43,9 @@ export function sendInOrder<T>(tabId: TabId, isPress: boolean, send: () => Promi
     await chrome.tabs.update(tabId, { active: true }).catch(ifClosed);
     return { reply };
   })();
-  const next = Promise.allSettled([sent]).then(() => queuesByTabId.get(tabId) === next && queuesByTabId.delete(tabId));
+  const next: Promise<unknown> = Promise.allSettled([sent]).then(
+    () => queuesByTabId.get(tabId) === next && queuesByTabId.delete(tabId),
+  );
   queuesByTabId.set(tabId, next);
   return sent.then(({ reply }) => reply);
 }

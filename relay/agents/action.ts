@@ -1,4 +1,5 @@
 import type { Tab } from '../browser/tab.ts';
+import type { ErrorCode } from '../protocol/errors/relay-error.ts';
 import type { Access } from '../protocol/rules.ts';
 
 /** Something that an agent wants done, as the guard and the audit log see it. */
@@ -26,4 +27,6 @@ export interface Action {
   script?: string;
   inputLength?: number;
   resultBytes?: number;
+  /** The code of a failure that is reported in the result and not thrown. */
+  failure?: ErrorCode;
 }

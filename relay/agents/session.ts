@@ -94,6 +94,7 @@ export class AgentSession
       isAwake = true;
       const result = await run();
       if (typeof result === 'string') action.resultBytes ??= result.length;
+      outcome = action.failure ?? outcome;
       return result;
     } catch (error) {
       outcome = RelayError.from(error).code;
@@ -163,6 +164,7 @@ export class AgentSession
       if (!frame.parent) await afterRedirect(this, tab, result, via.signal);
       const arrival = frame.heading ?? frame.site;
       if (result.errorText === 'net::ERR_BLOCKED_BY_CLIENT') this.guard.check(this.subject, arrival, 'read');
+      if (result.errorText && result.errorText !== 'net::ERR_ABORTED') action.failure = 'NAVIGATION_FAILED';
       if (!result.errorText && !frame.parent && !this.allows(arrival, 'read')) {
         await tab.until(() => frame.loaderId === result.loaderId || !frame.heading, LIMITS.commandMs, via.signal);
         await this.admission.check({ ...action, destination: undefined });

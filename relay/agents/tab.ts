@@ -6,6 +6,7 @@ export type { Context } from '../browser/contexts.ts';
 export type { Download } from '../browser/files/downloads.ts';
 export type { Frame } from '../browser/frames.ts';
 export { asChromeWould, ChromeError, contextIsGone, ifPageGone, objectIsGone } from '../browser/link/chrome-error.ts';
+export { untilCommitted } from '../browser/navigation.ts';
 export type { Profile } from '../browser/profile.ts';
 export type { Attachment, EventSink } from '../browser/sharing/attachment.ts';
 export type { Observer } from '../browser/sharing/observer.ts';

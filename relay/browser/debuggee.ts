@@ -5,7 +5,7 @@ import { hasCode, type RelayError } from '../protocol/errors/relay-error.ts';
 import type { EventTable } from './cdp-event.ts';
 import { CdpSession } from './cdp-session.ts';
 import { ChromeError, wasNotSent } from './link/chrome-error.ts';
-import { isSafeToRepeat, landedAnyway } from './repeats.ts';
+import { fateOfInput, isSafeToRepeat } from './repeats.ts';
 import type { Tab } from './tab.ts';
 
 /** How long commands are held for a session to come back. */
@@ -79,8 +79,9 @@ export class Debuggee {
         if (!wasNotSent(error)) await tab.until(() => generation !== this.generation, RETRY_MS);
         this.restartAfter(generation);
         if (wasNotSent(error) || isSafeToRepeat(method, params)) continue;
-        if (await landedAnyway(tab, method, params, sentAt)) return '{}';
-        throw tab.gone ?? error;
+        const fate = await fateOfInput(tab, method, params, sentAt);
+        if (fate === 'landed') return '{}';
+        if (fate === 'unknown') throw tab.gone ?? error;
       }
     }
   }

@@ -7,6 +7,7 @@ import { asChromeWould } from './link/chrome-error.ts';
 
 /** Chrome refuses this port without asking the network. */
 const NOWHERE = 'http://blank.invalid:1/';
+const COMMIT_MS = 5000;
 
 /** `Page.navigate`, which works also where the page that is there is withheld. The address has passed the guard. */
 export async function navigate(
@@ -15,11 +16,14 @@ export async function navigate(
 ): Promise<Protocol.Page.NavigateResponse> {
   const { tab } = session;
   const { protocol } = new URL(request.url);
-  if (protocol !== 'about:' && protocol !== 'data:') {
-    return JSON.parse(await tab.debuggee.command(session, 'Page.navigate', request, () => tab.policy.checkTab(tab)));
-  }
   const frame = request.frameId ? tab.frames.find(request.frameId) : session.frame;
-  if (!frame) throw asChromeWould.noFrame();
+  if (!frame || (frame.parent && !frame.visible)) throw asChromeWould.noFrame();
+  if (isCommitting(frame)) await untilCommitted(frame);
+  if (protocol !== 'about:' && protocol !== 'data:') {
+    // Sent on the tab's own session, because a frame's may end with the navigation and take the reply with it.
+    const params = { ...request, frameId: frame.id };
+    return JSON.parse(await tab.debuggee.command(tab.root, 'Page.navigate', params, () => tab.policy.checkTab(tab)));
+  }
   // Chrome lets no extension take a tab to a `data:` address. A blank page, which has no origin either, gets its content.
   const html = protocol === 'data:' ? await markupOf(request.url) : undefined;
   await blank(frame);
@@ -43,12 +47,22 @@ export async function blank(frame: Frame): Promise<void> {
   const wasOpening = tab.opening;
   tab.opening = true;
   try {
-    await step(() => frame.session.own('Page.navigate', { url: NOWHERE, frameId: frame.id }));
+    await step(() => tab.root.own('Page.navigate', { url: NOWHERE, frameId: frame.id }));
     await step(() => tab.pages.shim(frame, 'launch', { url: 'about:blank' }));
   } finally {
     tab.opening = wasOpening;
     tab.refresh();
   }
+}
+
+const isCommitting = ({ nextResponse, loading }: Frame) => nextResponse !== undefined && loading;
+
+/**
+ * The watcher's `beforeunload` listener makes Chrome ask the old page before each navigation. If that page is just being
+ * replaced, the answer is lost and the navigation never starts.
+ */
+export async function untilCommitted(frame: Frame): Promise<void> {
+  await frame.session.tab.until(() => !isCommitting(frame), COMMIT_MS);
 }
 
 async function markupOf(dataUrl: string): Promise<string> {

@@ -21,24 +21,30 @@ const DOM_EVENT_BY_INPUT: Record<string, string> = {
   'Input.insertText': 'beforeinput',
 };
 
-/** Input is never sent twice. But the page knows whether it arrived, and if it did the command has succeeded. */
-export async function landedAnyway(
+/**
+ * Input is never repeated. But the page knows whether it arrived: if it did the command has succeeded, and if it did
+ * not, sending it again is sending it for the first time. A page that has been replaced meanwhile cannot say.
+ */
+export async function fateOfInput(
   tab: Tab,
   method: string,
   params: { type?: unknown },
   sentAt: number,
-): Promise<boolean> {
+): Promise<'landed' | 'lost' | 'unknown'> {
   const type = method.startsWith('Input.') && DOM_EVENT_BY_INPUT[String(params.type ?? method)];
-  if (!type) return false;
   // The input may itself have set off the next detach.
-  for (let asked = 0; asked < MOST_ASKINGS; asked++) {
+  for (let asked = 0; type && asked < MOST_ASKINGS; asked++) {
     await tab.debuggee.whenReady().catch(ifPageGone);
     const { generation, isReady } = tab.debuggee;
-    const answers = await Promise.all(
-      tab.frames.all().map((frame) => tab.pages.watcher(frame, 'sawInput', type, sentAt)),
-    );
-    if (answers.includes(true)) return true;
-    if (!isReady || (answers[0] === false && generation === tab.debuggee.generation)) break;
+    if (!isReady) break;
+    const frames = tab.frames.all();
+    const times = await Promise.all(frames.map((frame) => tab.pages.watcher(frame, 'lastInput', type)));
+    if (times.some((time) => time?.at !== undefined && time.at > sentAt)) return 'landed';
+    if (generation !== tab.debuggee.generation) continue;
+    const hasPageChanged = (times[0]?.pageStart ?? sentAt) >= sentAt || tab.frames.main.loading;
+    // Not every press makes a pointer event, and a frame that has gone may have taken one.
+    const isKey = !type.startsWith('pointer');
+    return isKey && !hasPageChanged && times.every((time) => time && (time.at ?? 0) < sentAt) ? 'lost' : 'unknown';
   }
-  return false;
+  return 'unknown';
 }

@@ -64,8 +64,8 @@ export interface WatchCommands {
   /** A shielded frame takes no input. */
   shield(shielded: boolean): void;
   paste(items: ClipboardItems): void;
-  /** Whether real input of that type has arrived since then. */
-  sawInput(type: string, since: number): boolean;
+  /** When real input of that type last arrived, and when the watcher started in this page. */
+  lastInput(type: string): { at?: number; pageStart: number };
   wall(): Wall | null;
   rescan(): void;
 }

@@ -104,6 +104,12 @@ test('three sites nested in frames, one added after a click, work also after rec
   expect(await deepest.$eval('input', (input) => input.value)).toBe('two');
 });
 
+test('a navigation that follows hard on another is answered', async ({ agent, site }) => {
+  const page = await (await agent.cdp()).open(site.url());
+  for (let round = 0; round < 10; round++) await page.send('Page.navigate', { url: site.url(`/${round}`) });
+  expect(await page.waitFor('document.querySelector("h1")?.textContent.endsWith("/9")')).toBe(true);
+});
+
 test('workers can be reached, and run whether or not a client cares', async ({ agent, other, site }) => {
   site.route(
     '/worker.js',

@@ -10,7 +10,9 @@ async function setDownloadBehavior(
   call: Call<{ behavior: string; downloadPath?: string; eventsEnabled?: boolean }>,
 ): Promise<undefined> {
   const { connection, client, params, agent } = call;
-  const folder = params.behavior?.startsWith('allow') ? text(params.downloadPath, 'downloadPath') : undefined;
+  const folder = text(params.behavior, 'behavior').startsWith('allow')
+    ? text(params.downloadPath, 'downloadPath')
+    : undefined;
   // Playwright sends this as it connects, and gives up on an error. Its folder is checked at the first download.
   if (folder && client.attachment)
     await agent.act({ ...viaOf(call), name: 'download', access: 'none', quiet: true }, () =>

@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { untilCommitted } from '../../agents/tab.ts';
 import { devToolsErrors } from '../../protocol/errors/devtools.ts';
 import { edit, forward, inPage, read, send, setting, switchable, tidy } from '../forward.ts';
 import {
@@ -55,9 +56,10 @@ export const pageMethods = {
       ),
   },
   // Its script would run in every frame, unchecked.
-  'Page.reload': inPage({ name: 'navigate', access: 'read' }, (call) =>
-    send({ ...call, params: { ignoreCache: call.params.ignoreCache } }),
-  ),
+  'Page.reload': inPage({ name: 'navigate', access: 'read' }, async (call) => {
+    await untilCommitted(call.attachment.session.tab.frames.main);
+    return send({ ...call, params: { ignoreCache: call.params.ignoreCache } });
+  }),
   'Page.getNavigationHistory': inPage({ name: 'read', access: 'none', quiet: true }, async ({ agent, attachment }) => {
     const history = await attachment.session.own('Page.getNavigationHistory');
     const hidden = { url: 'about:blank', userTypedURL: 'about:blank', title: '' };
@@ -67,8 +69,12 @@ export const pageMethods = {
     return { ...history, entries };
   }),
   // Where it leads is checked on arrival, like any link.
-  'Page.navigateToHistoryEntry': inPage({ name: 'navigate', access: 'none' }, ({ attachment, params }) =>
-    attachment.session.own('Page.navigateToHistoryEntry', params),
+  'Page.navigateToHistoryEntry': inPage(
+    { name: 'navigate', access: 'none' },
+    async ({ attachment: { session }, params }) => {
+      await untilCommitted(session.tab.frames.main);
+      return session.own('Page.navigateToHistoryEntry', params);
+    },
   ),
   'Page.stopLoading': inPage(configure, ({ attachment }) => attachment.session.own('Page.stopLoading')),
   'Page.close': {

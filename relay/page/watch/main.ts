@@ -18,6 +18,7 @@ startOnce(WATCH_BINDING, (channel): Omit<WatchCommands, 'seal'> => {
   const secrets = new SecretFields(channel.tell);
   const walls = reportWalls(channel.tell);
   const lastInputTimes = new Map<string, number>();
+  const pageStart = Date.now();
   let shielded = false;
 
   const onInput = (event: Event) => {
@@ -46,7 +47,12 @@ startOnce(WATCH_BINDING, (channel): Omit<WatchCommands, 'seal'> => {
   };
   // Capturing on the window, and added before the page's own scripts run, these hear every event first.
   const listen = () => {
-    for (const [type, listener] of Object.entries(listeners)) addEventListener(type, listener, true);
+    for (const [type, listener] of Object.entries(listeners)) {
+      // It costs each navigation a round trip to the page, which a new tab is spared.
+      const isNeedless =
+        type === 'beforeunload' && window === top && document.URL === 'about:blank' && !document.body?.firstChild;
+      if (!isNeedless) addEventListener(type, listener, true);
+    }
     addEventListener('focus', markField, true);
     secrets.listen(window);
   };
@@ -63,7 +69,7 @@ startOnce(WATCH_BINDING, (channel): Omit<WatchCommands, 'seal'> => {
       shielded = on;
     },
     paste,
-    sawInput: (type, since) => (lastInputTimes.get(type) ?? 0) >= since,
+    lastInput: (type) => ({ at: lastInputTimes.get(type), pageStart }),
     wall: walls.now,
     rescan() {
       secrets.scan(document, true);
