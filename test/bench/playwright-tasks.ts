@@ -89,7 +89,7 @@ export const WITH_CODE = {
     const drop = `await page.hover('${PALETTE_INJECT}'); await page.mouse.down(); await page.mouse.move(400, ${y}, { steps: 5 }); await page.mouse.up();`;
     await run(
       use,
-      `${drop} await page.mouse.dblclick(400, ${y}); await page.waitForSelector('#node-input-name');`,
+      `${drop} await page.dblclick('.red-ui-flow-node-selected'); await page.waitForSelector('#node-input-name');`,
       TRAY,
     );
     await run(
@@ -118,7 +118,8 @@ const TRAY = '.red-ui-tray';
 const SAVE = `await page.click('text="Save"'); await page.waitForSelector('text=Saved');`;
 const DEPLOY = `await page.click('#node-dialog-ok'); await page.click('#red-ui-header-button-deploy'); await page.waitForSelector('text=Successfully deployed');`;
 
-const loadNodeRed = (red) => `await page.goto('${red.url}'); await page.waitForSelector('${PALETTE_INJECT}');`;
+const loadNodeRed = (red) =>
+  `await page.goto('${red.url}'); await page.waitForSelector('.red-ui-tab[flowname]'); await page.waitForSelector('#red-ui-loading-progress', { state: 'hidden' });`;
 
 function run(use, code: string, lookAt?: string) {
   const look = lookAt ? `return page.locator('${lookAt}').ariaSnapshot();` : '';

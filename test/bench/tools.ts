@@ -22,7 +22,8 @@ export interface Figure {
   goal?: number;
 }
 
-const PARTS = ['tasks', 'actions', 'fetch'];
+const USUAL_PARTS = ['tasks', 'actions', 'fetch'];
+const PARTS = [...USUAL_PARTS, 'large'];
 /** Playwright never sees a polling page's network go idle. */
 const IDLE_TIMEOUT_MS = 3000;
 /** Agents think between calls, and neither side should be timed while the other is tidying up. */
@@ -78,47 +79,56 @@ async function measureTasks({ stage, plain, ours, theirs }): Promise<Figure[]> {
   );
 }
 
-async function measureActions({ stage: { site }, ours, theirs, rounds }): Promise<Figure[]> {
+/** One call on a freshly opened page, on each side. Our result must hold `shows`. */
+async function compareCall(
+  { ours, theirs, rounds },
+  name: string,
+  url: string,
+  own,
+  peer,
+  shows: string,
+): Promise<Figure> {
+  let gaveUp = false;
+  const ourTurn = async () => {
+    await ours.use('navigate', { url });
+    return timed(async () => assert((await ours.use(...own)).includes(shows)));
+  };
+  const theirTurn = async () => {
+    await theirs.use('browser_navigate', { url });
+    return timed(() =>
+      theirs.use(...peer).catch((error) => {
+        assert.match(error.message, /TimeoutError/);
+        gaveUp = true;
+      }),
+    );
+  };
+  const times = await medians(rounds, ourTurn, theirTurn);
+  return { name: gaveUp ? `${name} (Playwright timed out)` : name, ...times };
+}
+
+async function measureTable(sides, rows: number, goal?: number): Promise<Figure[]> {
+  const url = sides.stage.site.page(table(rows));
+  const row = `Customer ${rows - 9}`;
+  const compare = (name: string, own, peer, shows: string) => compareCall(sides, name, url, own, peer, shows);
+  return [
+    { ...(await compare(`Outline of ${rows} rows, ours folded`, ['read_page'], ['browser_snapshot'], 'Export')), goal },
+    await compare(`Finding one of ${rows} rows`, ['find', { query: row }], ['browser_find', { text: row }], row),
+  ];
+}
+
+async function measureActions(sides): Promise<Figure[]> {
+  const { site } = sides.stage;
   site.route('/sent', () => html('<h1>Thank you</h1>'));
   const form = site.page(
     html('<form method="post" action="/sent"><label>Name <input name="name"></label><button>Send</button></form>'),
   );
-  const compare = async (url: string, times: number, own: [string, object], peer: [string, object], shows: string) => {
-    const side =
-      (client, open: string, [tool, input], expected = '') =>
-      async () => {
-        await client.use(open, { url });
-        return timed(async () => assert((await client.use(tool, input)).includes(expected)));
-      };
-    return medians(times, side(ours, 'navigate', own, shows), side(theirs, 'browser_navigate', peer));
-  };
-  const click = await compare(
-    form,
-    rounds,
+  const [own, peer] = [
     ['click', { target: 'Send' }],
     ['browser_click', { target: 'text=Send' }],
-    'Thank you',
-  );
-  assert.equal(site.visitsTo('/sent').length, 2 * rounds);
-  const figures: Figure[] = [{ name: 'A click that submits a form', ...click, goal: 1 / 5 }];
-  for (const [rows, times] of [
-    [2000, rounds],
-    [20_000, 1],
-  ]) {
-    const url = site.page(table(rows));
-    const last = `Customer ${rows - 9}`;
-    const outline = await compare(url, times, ['read_page', {}], ['browser_snapshot', {}], 'Export');
-    figures.push({
-      name: `Outline of ${rows} rows (ours folded)`,
-      ...outline,
-      goal: rows === 2000 ? 1 / 5 : undefined,
-    });
-    figures.push({
-      name: `Finding one of ${rows} rows`,
-      ...(await compare(url, times, ['find', { query: last }], ['browser_find', { text: last }], last)),
-    });
-  }
-  return figures;
+  ];
+  const click = await compareCall(sides, 'A click that submits a form', form, own, peer, 'Thank you');
+  assert.equal(site.visitsTo('/sent').length, 2 * sides.rounds);
+  return [{ ...click, goal: 1 / 5 }, ...(await measureTable(sides, 2000, 1 / 5))];
 }
 
 async function measureFetch({ stage: { site }, plain, ours, rounds }): Promise<Figure[]> {
@@ -172,7 +182,7 @@ async function measureFetch({ stage: { site }, plain, ours, rounds }): Promise<F
   ];
 }
 
-export async function benchTools({ rounds = 5, parts = PARTS } = {}): Promise<Figure[]> {
+export async function benchTools({ rounds = 5, parts = USUAL_PARTS } = {}): Promise<Figure[]> {
   const stage = new Stage();
   try {
     await stage.start({ chrome: { flags: TLS_FLAGS } });
@@ -189,7 +199,12 @@ export async function benchTools({ rounds = 5, parts = PARTS } = {}): Promise<Fi
     const figures: Figure[] = [
       { name: 'Tool list', unit: 'bytes', ours: await listBytes(ours), theirs: await listBytes(theirs) },
     ];
-    const measures = { tasks: measureTasks, actions: measureActions, fetch: measureFetch };
+    const measures = {
+      tasks: measureTasks,
+      actions: measureActions,
+      fetch: measureFetch,
+      large: (sides) => measureTable({ ...sides, rounds: 1 }, 20_000),
+    };
     for (const part of parts) {
       figures.push(...(await measures[part]({ stage, plain, ours, theirs, rounds })));
       await ours.use('tabs', { close_all: true });
@@ -215,5 +230,5 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
     parts.every((part) => PARTS.includes(part)),
     `The parts are ${PARTS.join(', ')}.`,
   );
-  console.log(toolsTable(await benchTools({ parts: parts.length > 0 ? parts : PARTS })));
+  console.log(toolsTable(await benchTools({ parts: parts.length > 0 ? parts : USUAL_PARTS })));
 }
