@@ -166,7 +166,7 @@ async function prepare(
     await waitUntil(visit, JSON.stringify(waitFor), Math.round(deadline - Date.now()), isThere);
   }
   const isReady = await settle(visit, AFTER_LOAD, 0, deadline);
-  if (!isReady && (await (await visit.main()).call('activity', false)).stage === 'parsing') {
+  if (!isReady && (await (await visit.main()).call('activity', 'nothing')).stage === 'parsing') {
     throw toolErrors.timedOut('the page to load', timeoutMs);
   }
   const isComplete = !scroll || (await scrollToEnd(visit, deadline));

@@ -6,6 +6,8 @@ export interface OpenRequest {
   startedAt: number;
   /** When its headers or its latest bytes came. */
   heardAt?: number;
+  /** Some of its body has been read. Chrome reports no end for an answer that the page never reads. */
+  isFlowing?: boolean;
   /** The page has made the same request before, as it does when it polls. */
   isRepeat: boolean;
   /** It looks like a stream or a long poll, which may never end. */
@@ -62,6 +64,7 @@ export const AFTER_SCROLL: Patience = { ...AFTER_ACTION, timer: 1000, sparseTime
 /** An interval this quick is drawing something, not polling. */
 const ANIMATION_MS = 120;
 const SILENT_STREAM_MS = 400;
+const UNREAD_ANSWER_MS = 100;
 /** A page is looked at once a frame, so what it did shows a little late. */
 const SLACK_MS = 60;
 
@@ -77,7 +80,8 @@ export class Readiness {
 
   constructor(
     private readonly patience: Patience,
-    private readonly since: number,
+    /** Zero for a page that has just loaded, all of whose work counts. */
+    readonly since: number,
   ) {}
 
   isReady(activity: Activity, openRequests: OpenRequest[], now: number): boolean {
@@ -120,8 +124,8 @@ export class Readiness {
     return !isRepeat || this.#grewAt >= setAt - SLACK_MS;
   }
 
-  #awaitsRequest({ startedAt, heardAt, isRepeat, isChannel }: OpenRequest, now: number): boolean {
+  #awaitsRequest({ startedAt, heardAt, isFlowing, isRepeat, isChannel }: OpenRequest, now: number): boolean {
     if (isChannel || (isRepeat && this.#grewAt < startedAt - SLACK_MS)) return false;
-    return heardAt ? now - heardAt < SILENT_STREAM_MS : now - startedAt < this.patience.request;
+    return heardAt ? now - heardAt < (isFlowing ? SILENT_STREAM_MS : UNREAD_ANSWER_MS) : now - startedAt < this.patience.request;
   }
 }

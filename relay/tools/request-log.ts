@@ -54,6 +54,7 @@ export class RequestLog {
     const request = this.#requestsById.get(requestId ?? '');
     if (!request) return;
     request.heardAt = Date.now();
+    request.isFlowing ||= heard.method === 'Network.dataReceived' || request.type === 'Script';
     request.status ??= response?.status;
     request.failure ??= errorText;
     request.isChannel ||= response?.mimeType === 'text/event-stream';

@@ -8,6 +8,7 @@ import { within } from './waiting.ts';
 
 /** From a page's saying that it will navigate to Chrome's starting to. Some, such as to `mailto:`, never start. */
 const NAVIGATION_START_MS = 300;
+const PARSING_MS = 1000;
 const MAX_TRIES = 5;
 
 export const isNavigating = (frame: Frame) => frame.heading !== undefined && frame.loading;
@@ -20,13 +21,13 @@ function asRequest({ stirredAt }: Frame): OpenRequest {
   return { startedAt: wallTime(stirredAt), isRepeat: false, isChannel: false };
 }
 
-async function probe({ page, tab, signal }: Visit): Promise<{ activity: Activity; requests: OpenRequest[] }> {
+async function probe({ page, tab, signal }: Visit, after: 'input' | 'load'): Promise<{ activity: Activity; requests: OpenRequest[] }> {
   const startedAt = Date.now();
   const { main } = tab.frames;
   const subframes = () => tab.frames.all().slice(1);
   const documents = subframes().flatMap((frame) => (frame.visible && PageDocument.of(frame)) || []);
   const answers = await page.ask([await page.main(signal), ...documents], (document) =>
-    document.call('activity', document.frame === main),
+    document.call('activity', document.frame === main ? after : 'nothing'),
   );
   const activity = answers[0]?.answer as Activity;
   for (const { answer } of answers.slice(1)) {
@@ -62,8 +63,11 @@ export async function settle(visit: Visit, patience: Patience, since: number, de
       readiness = new Readiness(patience, 0);
       loaderId = main.loaderId;
     }
+    // Looking at a page while it is parsed makes Chrome lay it out again and again.
+    const isParsed = () => !main.loading || main.hasReached('DOMContentLoaded');
+    if (!isParsed()) await tab.until(isParsed, Math.min(PARSING_MS, deadline - Date.now()), signal);
     const lookedAt = Date.now();
-    const seen = await within(deadline - lookedAt, probe(visit).catch(ifGone));
+    const seen = await within(deadline - lookedAt, probe(visit, readiness.since === 0 ? 'load' : 'input').catch(ifGone));
     const isLeaving = isNavigating(main) || Date.now() - page.navigationAskedAt < NAVIGATION_START_MS;
     if (
       seen &&

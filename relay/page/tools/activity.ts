@@ -18,6 +18,7 @@ const BUSY_SIGNS =
 const BUSY_WORDS =
   /^(loading|please wait|fetching|one moment|just a moment|chargement|cargando|carregando|caricamento|wird geladen|lädt|laden|загрузка|読み込み中|加载中|正在加载|載入中|로딩|불러오는 중)( ?[\p{L} ]{0,30}(\.{2,3}|…|\d+ ?(%|\/ ?\d+))|\.?)$/iu;
 const SPARSE_LENGTH = 200;
+const REFRESH_GRACE_MS = 2000;
 const MAX_TEXT_NODES = 3000;
 /** Frames are not drawn while they are out of sight. */
 const FRAME_TIMEOUT_MS = 50;
@@ -49,6 +50,14 @@ function pendingTimers(): PendingTimer[] {
   }
 }
 
+/** A page that will send the browser on by `<meta http-equiv="refresh">`. */
+function pendingRefresh(): PendingTimer[] {
+  const content = document.querySelector('meta[http-equiv="refresh" i]')?.getAttribute('content') ?? '';
+  const seconds = /^\s*(\d+)[\d.]*\s*[;,]\s*\S/.exec(content)?.[1];
+  if (!seconds || performance.now() > Number(seconds) * 1000 + REFRESH_GRACE_MS) return [];
+  return [{ setAt: performance.timeOrigin, delay: Number(seconds) * 1000, isRepeat: false, isInterval: false }];
+}
+
 /** How much text the start of the page holds, and whether some of it asks the reader to wait. */
 function skim(): { length: number; saysBusy: boolean } {
   const walker = document.createTreeWalker(pageRoot(), NodeFilter.SHOW_TEXT);
@@ -72,7 +81,7 @@ function showsBusySign(): boolean {
 }
 
 export function activity(): Activity {
-  const timers = pendingTimers();
+  const timers = [...pendingTimers(), ...pendingRefresh()];
   const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
   const isParsed = document.readyState === 'interactive' && timing?.domContentLoadedEventEnd !== 0;
   const stage = document.readyState === 'complete' ? 'loaded' : isParsed ? 'parsed' : 'parsing';

@@ -23,8 +23,9 @@ export const api = {
   about: () => ({ title: squash(document.title) }),
   isMac,
   nextFrame,
-  activity: async (afterFrame: boolean) => {
-    if (afterFrame) await nextFrame();
+  /** `after` says what may have set the page going: only a page with scripts needs a frame after loading. */
+  activity: async (after: 'input' | 'load' | 'nothing') => {
+    if (after === 'input' || (after === 'load' && document.scripts.length > 0)) await nextFrame();
     return activity();
   },
 
