@@ -86,8 +86,9 @@ export class PageDocument {
     const scripts = name === 'content' && args[1] === 'markdown' ? [toolsSource, markdownSource] : [toolsSource];
     // An object literal would give a key named __proto__ another meaning than JSON does.
     const expression = `${API}.call('${name}', JSON.parse(${JSON.stringify(JSON.stringify(args))}))`;
-    const { value, stale } = JSON.parse((await this.#evaluate(expression, scripts)).value);
+    const { value, stale, tooDeep } = JSON.parse((await this.#evaluate(expression, scripts)).value);
     if (stale) throw new Gone();
+    if (tooDeep) throw toolErrors.tooDeep();
     return value;
   }
 

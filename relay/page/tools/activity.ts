@@ -25,6 +25,8 @@ const FRAME_TIMEOUT_MS = 50;
 
 /** Resolves once the page has had a frame, and has run what that frame set off. */
 export function nextFrame(): Promise<void> {
+  // In a sandbox that forbids scripts, no callback of ours would run either.
+  if (matchMedia('(scripting: none)').matches) return Promise.resolve();
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, FRAME_TIMEOUT_MS);
     requestAnimationFrame(() => {

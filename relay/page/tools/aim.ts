@@ -1,7 +1,7 @@
 import { isDisabled, quote } from './controls.ts';
 import { Names } from './names.ts';
 import { scrollerFor } from './scrolling.ts';
-import { closest, contains, isVisible, parentOf } from './tree.ts';
+import { childElements, closest, contains, isVisible, parentOf } from './tree.ts';
 
 export interface Point {
   x: number;
@@ -44,7 +44,7 @@ function reaches(hit: Element | null, element: Element): boolean {
 function spotsOf(element: Element): Point[] {
   const boxes = [
     ...element.getClientRects(),
-    ...[...element.children].slice(0, 3).flatMap((child) => [...child.getClientRects()]),
+    ...childElements(element).slice(0, 3).flatMap((child) => [...child.getClientRects()]),
   ];
   return boxes.slice(0, 4).flatMap((box) => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];

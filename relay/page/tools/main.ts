@@ -8,6 +8,7 @@ async function call(name: keyof typeof api, args: unknown[]): Promise<string> {
     return JSON.stringify({ value: await Reflect.apply(api[name], undefined, args) });
   } catch (error) {
     if (error instanceof StaleElement) return JSON.stringify({ stale: true });
+    if (error instanceof RangeError) return JSON.stringify({ tooDeep: true });
     throw error;
   }
 }

@@ -77,6 +77,8 @@ function mainContent(body: HTMLElement): HTMLElement {
   const reader = new Readability(body.ownerDocument.cloneNode(true) as Document, {
     serializer: (node) => node as HTMLElement,
     keepClasses: true,
+    // Its second try sets innerHTML, which pages with Trusted Types forbid.
+    charThreshold: 1,
   });
   const article = reader.parse()?.content;
   if (!article) return root;

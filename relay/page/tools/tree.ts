@@ -3,6 +3,15 @@
 const NEVER_DRAWN = new Set(['script', 'style', 'noscript', 'template', 'head', 'title', 'desc', 'defs', 'symbol']);
 const DRAWN_BY_CHROME = new Set(['select', 'textarea', 'video', 'audio', 'canvas', 'iframe', 'progress', 'meter']);
 
+/** A form's fields take the place of its properties of the same name, as `<input name="children">` does. */
+function read<Subject extends Node, Key extends keyof Subject>(node: Subject, key: Key): Subject[Key] {
+  return node instanceof HTMLFormElement ? Reflect.get(HTMLFormElement.prototype, key, node) : node[key];
+}
+
+export function childElements(element: Element): Element[] {
+  return [...read(element, 'children')];
+}
+
 export function forEachChild(element: Element, visit: (child: Node) => void): void {
   const tag = element.localName;
   if (DRAWN_BY_CHROME.has(tag)) return;
@@ -13,11 +22,14 @@ export function forEachChild(element: Element, visit: (child: Node) => void): vo
   }
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
   if (assigned?.length) for (const node of assigned) visit(node);
-  else for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) visit(child);
+  else {
+    const parent: Node = read(element, 'shadowRoot') ?? element;
+    for (let child = read(parent, 'firstChild'); child; child = read(child, 'nextSibling')) visit(child);
+  }
 }
 
 export function parentOf(node: Element | Text): Element | null {
-  const parent = node.assignedSlot ?? node.parentNode;
+  const parent = read(node, 'assignedSlot') ?? read(node, 'parentNode');
   return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : null;
 }
 
@@ -34,7 +46,7 @@ export function contains(ancestor: Element, element: Element | null): boolean {
 export function shadowRootsIn(scope: Document | Element | ShadowRoot, found: ShadowRoot[] = []): ShadowRoot[] {
   const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
   for (let node: Node | null = scope; node; node = walker.nextNode()) {
-    const root = (node as Element).shadowRoot;
+    const root = read(node as Element, 'shadowRoot');
     if (!root) continue;
     found.push(root);
     shadowRootsIn(root, found);
@@ -78,7 +90,7 @@ function isFadingIn(element: Element, style: CSSStyleDeclaration): boolean {
 
 /** A fixed child is not clipped by its parent's box. */
 function holdsOverlay(element: Element): boolean {
-  return [...element.children].some((child) => getComputedStyle(child).position === 'fixed');
+  return childElements(element).some((child) => getComputedStyle(child).position === 'fixed');
 }
 
 function isClippedAway(style: CSSStyleDeclaration): boolean {
@@ -104,7 +116,7 @@ export function showsText(style: CSSStyleDeclaration): boolean {
 
 export function isVisible(element: Element): boolean {
   const style = getComputedStyle(element);
-  if (style.display === 'contents') return [...element.children].some(isVisible);
+  if (style.display === 'contents') return childElements(element).some(isVisible);
   if (!element.checkVisibility({ visibilityProperty: true })) return false;
   // Styled boxes and editors often keep their real field transparent, on top of what is drawn.
   const start = element.matches('input, select, textarea') ? parentOf(element) : element;

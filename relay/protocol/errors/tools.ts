@@ -86,6 +86,8 @@ export const toolErrors = {
   scriptFailed: (cause: string) => new RelayError('SCRIPT_FAILED', `The script threw. Correct it and retry.\n${cause}`),
   resultTooLarge: (megabytes: number) =>
     new RelayError('TOO_LARGE', `The result is over ${megabytes} MB. Ask for a part of it.`),
+  tooDeep: () =>
+    new RelayError('TOO_LARGE', 'The page is nested too deeply to be read whole. Name a part as target, or use screenshot.'),
   captureTooLarge: (pixels: number) =>
     new RelayError('TOO_LARGE', `That is over ${pixels} pixels long. Capture the viewport or a smaller target.`),
   noRequest: (id: number) => new RelayError('NOT_FOUND', `There is no request ${id}. List them with read_network.`),
