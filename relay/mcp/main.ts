@@ -14,9 +14,12 @@ const INSTRUCTIONS = [
   'On APPROVAL_PENDING or SIGN_IN_NEEDED, tell the person, wait_for the request, then retry. Never ask for a password.',
 ].join('\n');
 
+/** An agent that comes over MCP may have no shell. */
+const WAIT_COMMAND = /Run chrome-relay wait ([\w-]+),/g;
+
 function toContent({ text, image }: ToolResult): CallToolResult['content'] {
   const picture = image ? [{ type: 'image' as const, data: image.base64, mimeType: image.mimeType }] : [];
-  return [{ type: 'text', text }, ...picture];
+  return [{ type: 'text', text: text.replace(WAIT_COMMAND, 'Call wait_for with request $1,') }, ...picture];
 }
 
 function createServer(link: RelayLink): Server {

@@ -4,10 +4,13 @@ import type { PageApi } from '../page/tools/api.ts';
 import toolsSource from '../page/tools/main.ts?script';
 import markdownSource from '../page/tools/markdown.ts?script';
 import { API_KEY } from '../page/tools/marks.ts';
+import type { CdpResult } from '../protocol/cdp.ts';
 import { hasCode, RelayError } from '../protocol/errors/relay-error.ts';
 import { toolErrors } from '../protocol/errors/tools.ts';
 
 const API = `globalThis[Symbol.for('${API_KEY}')]`;
+const CHANGES_THE_PAGE = new Set<keyof PageApi>(['selectOptions', 'setPicker', 'scroll']);
+const MAX_TRIES = 10;
 const WORLD_WAIT_MS = 10_000;
 
 /** The document, or the element in it, is no more. Callers look again or say that the ref is stale. */
@@ -86,7 +89,9 @@ export class PageDocument {
     const scripts = name === 'content' && args[1] === 'markdown' ? [toolsSource, markdownSource] : [toolsSource];
     // An object literal would give a key named __proto__ another meaning than JSON does.
     const expression = `${API}.call('${name}', JSON.parse(${JSON.stringify(JSON.stringify(args))}))`;
-    const { value, stale, tooDeep } = JSON.parse((await this.#evaluate(expression, scripts)).value);
+    const { value, stale, tooDeep } = JSON.parse(
+      (await this.#evaluate(expression, scripts, !CHANGES_THE_PAGE.has(name))).value,
+    );
     if (stale) throw new Gone();
     if (tooDeep) throw toolErrors.tooDeep();
     return value;
@@ -126,7 +131,7 @@ export class PageDocument {
     return result.value;
   }
 
-  async #evaluate(code: string, scripts = [toolsSource]) {
+  async #evaluate(code: string, scripts = [toolsSource], mayRepeat = true) {
     const missing = scripts.filter((script) => !this.#loaded.has(script));
     const request = {
       expression: missing.join('') + code,
@@ -134,7 +139,13 @@ export class PageDocument {
       awaitPromise: true,
       silent: true,
     };
-    const { result, exceptionDetails } = await this.#unlessGone(this.frame.session.send('Runtime.evaluate', request));
+    // A forced detach cuts a command off, but leaves the world as it was.
+    const send = (tries: number): Promise<CdpResult<'Runtime.evaluate'>> =>
+      this.frame.session.send('Runtime.evaluate', request).catch((error) => {
+        if (mayRepeat && tries < MAX_TRIES && hasCode(error, 'INTERRUPTED') && !this.isGone) return send(tries + 1);
+        throw error;
+      });
+    const { result, exceptionDetails } = await this.#unlessGone(send(1));
     if (exceptionDetails) throw new Error(`The tools' page script failed: ${result.description?.slice(0, 300)}`);
     for (const script of missing) this.#loaded.add(script);
     return result;

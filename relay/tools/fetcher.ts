@@ -1,20 +1,17 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { AgentSession } from '../agents/session.ts';
 import type { Mode } from '../page/tools/content.ts';
+import { hasCode } from '../protocol/errors/relay-error.ts';
 import { toolErrors } from '../protocol/errors/tools.ts';
 import { bareUrl } from '../protocol/rules.ts';
-import type { ToolInput } from '../protocol/tools/catalogue.ts';
 import { type Call, type Deed, Visit } from './call.ts';
 import { contentOf } from './content.ts';
-import { anyFrameShows, open, waitUntil } from './loading.ts';
+import { open } from './loading.ts';
 import { Page } from './page.ts';
-import { AFTER_LOAD, AFTER_SCROLL } from './readiness.ts';
-import { settle, steadily } from './settle.ts';
+import { type LoadOptions, prepare } from './preparing.ts';
+import { steadily } from './settle.ts';
 import { checkCancelled, unlessCancelled, within } from './waiting.ts';
-
-export type LoadOptions = Pick<ToolInput<'fetch'>, 'waitFor' | 'delayMs' | 'scroll' | 'timeoutMs' | 'profile'>;
 
 export interface Loaded {
   url: string;
@@ -35,7 +32,6 @@ const TABS_AT_ONCE = 8;
 const TABS_PER_AGENT = 6;
 const MAX_QUEUED = 500;
 const CACHE_CHARACTERS = 16 * 2 ** 20;
-const MAX_SCREENS = 200;
 /** The share of the time allowed that waiting may take. The rest is for reading what there is. */
 const WAITING_SHARE = 0.9;
 
@@ -96,10 +92,10 @@ export class Fetcher {
         if (download) throw toolErrors.isFile(bareUrl(url));
         if (isEmpty) return { title: '' };
         return visit.act(deed, async () => {
-          const isReady = await prepare(visit, options, startedAt + options.timeoutMs * WAITING_SHARE);
-          await checkNoWall(visit, url);
-          const { title } = await steadily(visit, async () => (await visit.main()).call('about'));
-          return { title, value: await use(visit), ...(!isReady && { unfinished: true as const }) };
+          const isReady = await prepare(visit, url, options, startedAt + options.timeoutMs * WAITING_SHARE);
+          const about = steadily(visit, async () => (await visit.main()).call('about'));
+          const [{ title }, value] = await Promise.all([about, use(visit)]);
+          return { title, value, ...(!isReady && { unfinished: true as const }) };
         });
       };
       const result = await within(options.timeoutMs, run());
@@ -128,60 +124,27 @@ export class Fetcher {
     const own = this.#slotsBySession.get(session) ?? pLimit(TABS_PER_AGENT);
     this.#slotsBySession.set(session, own);
     if (own.pendingCount >= MAX_QUEUED) throw toolErrors.queueFull(MAX_QUEUED);
-    const run = async () => {
-      checkCancelled(signal);
-      const tab = await session.openTab({ via, signal, quiet: true }, url);
-      const page = Object.assign(Page.of(session, tab), { isBorrowed: true });
-      try {
-        return await unlessCancelled(signal, use(new Visit(call, page)));
-      } finally {
-        for (const each of session.tabs) if (each === tab || each.popups.opener === tab) void each.close();
-      }
-    };
     // The person is asked before a place in the queue is taken, so that nobody else waits for their answer.
-    return session.act({ name: 'open', via, access, destination: url, signal, quiet: true }, () =>
-      own(() => this.#slots(run)),
-    );
+    await session.act({ name: 'open', via, access, destination: url, signal, quiet: true }, () => undefined);
+    return own(() => this.#slots(() => inOwnTab(call, session.profile.id, url, use)));
   }
 }
 
-/** A sign-in step at another address than the one asked for is never passed off as the content. */
-export async function checkNoWall(visit: Visit, url: string): Promise<void> {
-  const { frames, pages } = visit.tab;
-  const wall = await pages.watcher(frames.main, 'wall');
-  await visit.check('read');
-  if (wall && bareUrl(frames.main.url).replace(/\/$/, '') !== bareUrl(url).replace(/\/$/, ''))
-    throw toolErrors.signInWall(bareUrl(url));
-}
-
-/** Waits for the content, and for whatever else the caller asked. False means that more may have been on its way. */
-async function prepare(
-  visit: Visit,
-  { waitFor, delayMs, scroll, timeoutMs }: LoadOptions,
-  deadline: number,
-): Promise<boolean> {
-  if (waitFor) {
-    const isThere = async () =>
-      (await anyFrameShows(visit, 'showsSelector', waitFor)) || anyFrameShows(visit, 'showsText', waitFor);
-    await waitUntil(visit, JSON.stringify(waitFor), Math.round(deadline - Date.now()), isThere);
+async function inOwnTab<Result>(call: Call, profile: string, url: string, use: (visit: Visit) => Promise<Result>) {
+  checkCancelled(call.signal);
+  const session = call.agents.toolSession(call.caller, profile);
+  const tab = await session.openTab({ via: call.tool, signal: call.signal, quiet: true }, url);
+  const page = Object.assign(Page.of(session, tab), { isBorrowed: true });
+  const over = new AbortController();
+  const signal = AbortSignal.any([call.signal, over.signal]);
+  try {
+    return await unlessCancelled(signal, use(new Visit({ ...call, signal }, page)));
+  } catch (error) {
+    throw hasCode(error, 'SIGN_IN_NEEDED') ? toolErrors.inBorrowedTab(error) : error;
+  } finally {
+    over.abort();
+    for (const each of session.tabs) if (each.popups.opener === tab) void each.close();
+    // A tab at a wall stays for the person to sign in with.
+    void session.signIns.whenFree(tab).then(() => tab.close());
   }
-  const isReady = await settle(visit, AFTER_LOAD, 0, deadline);
-  if (!isReady && (await (await visit.main()).call('activity', 'nothing')).stage === 'parsing') {
-    throw toolErrors.timedOut('the page to load', timeoutMs);
-  }
-  const isComplete = !scroll || (await scrollToEnd(visit, deadline));
-  if (delayMs) await sleep(delayMs, undefined, { signal: visit.signal });
-  return isReady && isComplete;
-}
-
-/** A screen at a time, since lazy content loads only when it comes into view. */
-async function scrollToEnd(visit: Visit, deadline: number): Promise<boolean> {
-  for (let screens = 0; screens < MAX_SCREENS && Date.now() < deadline; screens++) {
-    const since = Date.now();
-    visit.page.requests.startAfresh();
-    const { moved } = await (await visit.main()).call('scroll', null, 'down');
-    if (!moved) return true;
-    await settle(visit, AFTER_SCROLL, since, deadline);
-  }
-  return false;
 }

@@ -126,6 +126,8 @@ export class Readiness {
 
   #awaitsRequest({ startedAt, heardAt, isFlowing, isRepeat, isChannel }: OpenRequest, now: number): boolean {
     if (isChannel || (isRepeat && this.#grewAt < startedAt - SLACK_MS)) return false;
-    return heardAt ? now - heardAt < (isFlowing ? SILENT_STREAM_MS : UNREAD_ANSWER_MS) : now - startedAt < this.patience.request;
+    return heardAt
+      ? now - heardAt < (isFlowing ? SILENT_STREAM_MS : UNREAD_ANSWER_MS)
+      : now - startedAt < this.patience.request;
   }
 }

@@ -1,11 +1,11 @@
 import type { Tab } from '../agents/tab.ts';
-import { RelayError } from '../protocol/errors/relay-error.ts';
+import { hasCode, RelayError } from '../protocol/errors/relay-error.ts';
 import { type Deed, Visit } from './call.ts';
 import { changes, type View } from './outline.ts';
 import { fenced, lines } from './output.ts';
 import { Page } from './page.ts';
 import { AFTER_ACTION, AFTER_NAVIGATION, type Patience } from './readiness.ts';
-import { isNavigating, settle, steadily } from './settle.ts';
+import { isNavigating, passWall, settle, steadily } from './settle.ts';
 import { checkCancelled } from './waiting.ts';
 
 const SETTLE_MS = 20_000;
@@ -16,14 +16,27 @@ export function present(visit: Visit, view: View): string {
   return lines(quoted.length > 0 && fenced(quoted.join('\n')), ...view.notes);
 }
 
-/** Waits for the page to come to rest, and tells what changed. */
+/**
+ * Waits for the page to come to rest, and tells what changed. At a wall `navigate` gives the person a while and then
+ * fails. An action has run by then, so it tells of the wall and shows it.
+ */
 export function lookAfter(visit: Visit, patience: Patience, since: number, look = changes): Promise<string> {
-  const run = async () => {
+  const waits = visit.call.tool === 'navigate';
+  const rest = async (): Promise<{ isAway?: boolean; note?: string }> => {
     const isSettled = await settle(visit, patience, since, Date.now() + SETTLE_MS);
-    const isAway = !isSettled && isNavigating(visit.tab.frames.main);
+    const note = isSettled ? undefined : 'The page is still loading: use wait_for.';
+    if (!isSettled && isNavigating(visit.tab.frames.main)) return { isAway: true, note };
+    try {
+      return (await passWall(visit, waits)) ? rest() : { note };
+    } catch (error) {
+      if (waits || !hasCode(error, 'SIGN_IN_NEEDED')) throw error;
+      return { note: afterTheFact(error) };
+    }
+  };
+  const run = async () => {
+    const { isAway, note } = await rest();
     const view = visit.call.isBrief || isAway ? { lines: [], notes: [] } : await steadily(visit, () => look(visit));
-    if (!isSettled) view.notes.push('The page is still loading: use wait_for.');
-    return present(visit, view);
+    return lines(present(visit, view), note);
   };
   return visit.act({ name: 'read', quiet: true }, run, 'read');
 }
@@ -64,12 +77,14 @@ async function aftermath(visit: Visit, since: number, known: Set<Tab>): Promise<
   }
 }
 
+/** A refusal that came after the action, reworded so that the agent does not do it again. */
+function afterTheFact({ message }: RelayError): string {
+  return message.replace(/ The action was not performed\.|; not performed/, '').replace('then retry', 'then read_page');
+}
+
 export function whyUnseen(error: unknown): string {
   if (!(error instanceof RelayError)) throw error;
-  const reason = error.message
-    .replace(/ The action was not performed\.|; not performed/, '')
-    .replace('then retry', 'then read_page');
-  return `The action ran, so do not repeat it. The page after it cannot be shown yet. ${reason}`;
+  return `The action ran, so do not repeat it. The page after it cannot be shown yet. ${afterTheFact(error)}`;
 }
 
 /** Does something to the page, and tells what came of it. Once it is done, no failure to look makes it an error. */

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame } from '../agents/tab.ts';
 import type { Activity } from '../page/tools/activity.ts';
+import { hasCode } from '../protocol/errors/relay-error.ts';
 import type { Visit } from './call.ts';
 import { Gone, ifGone, PageDocument } from './document.ts';
 import { AFTER_ACTION, AFTER_NAVIGATION, type OpenRequest, type Patience, Readiness } from './readiness.ts';
@@ -21,7 +22,10 @@ function asRequest({ stirredAt }: Frame): OpenRequest {
   return { startedAt: wallTime(stirredAt), isRepeat: false, isChannel: false };
 }
 
-async function probe({ page, tab, signal }: Visit, after: 'input' | 'load'): Promise<{ activity: Activity; requests: OpenRequest[] }> {
+async function probe(
+  { page, tab, signal }: Visit,
+  after: 'input' | 'load',
+): Promise<{ activity: Activity; requests: OpenRequest[] }> {
   const startedAt = Date.now();
   const { main } = tab.frames;
   const subframes = () => tab.frames.all().slice(1);
@@ -67,7 +71,10 @@ export async function settle(visit: Visit, patience: Patience, since: number, de
     const isParsed = () => !main.loading || main.hasReached('DOMContentLoaded');
     if (!isParsed()) await tab.until(isParsed, Math.min(PARSING_MS, deadline - Date.now()), signal);
     const lookedAt = Date.now();
-    const seen = await within(deadline - lookedAt, probe(visit, readiness.since === 0 ? 'load' : 'input').catch(ifGone));
+    const seen = await within(
+      deadline - lookedAt,
+      probe(visit, readiness.since === 0 ? 'load' : 'input').catch(ifGoneOrSealed),
+    );
     const isLeaving = isNavigating(main) || Date.now() - page.navigationAskedAt < NAVIGATION_START_MS;
     if (
       seen &&
@@ -80,6 +87,18 @@ export async function settle(visit: Visit, patience: Patience, since: number, de
     await breathe(lookedAt);
   }
   return false;
+}
+
+/** The relay's own sign-in steps seal a tab for a moment. The next look waits that out. */
+function ifGoneOrSealed(error: unknown): undefined {
+  return hasCode(error, 'SEALED') ? undefined : ifGone(error);
+}
+
+/** Fails with `SIGN_IN_NEEDED` if a settled page is a wall. True if a sign-in has moved the tab on. */
+export async function passWall({ tab, page, signal }: Visit, waits: boolean): Promise<boolean> {
+  // The page reports by itself only a moment after it has changed.
+  await tab.pages.watcher(tab.frames.main, 'wall');
+  return page.session.signIns.pass(tab, { waits, signal });
 }
 
 /** Between two looks at a page, so that watching it never takes the processor from it. */

@@ -41,6 +41,13 @@ async function typeAtOnce(visit: Visit, target: Target, text: string, endWithKey
   if (last) await sendKeys(visit, last, target);
 }
 
+/** A code editor indents and closes brackets as one types, but takes pasted text as it is. No clipboard is involved. */
+async function paste(visit: Visit, { document }: Target, text: string): Promise<void> {
+  await visit.check('act', document.frame);
+  visit.page.session.supplied.typed(text);
+  await visit.tab.pages.watcher(document.frame, 'paste', { 'text/plain': text });
+}
+
 /** Gives an element the keyboard. Only a click moves it into another frame, or into a field that waits for one. */
 export async function focus(visit: Visit, target: Target, selection: 'all' | 'end' | null, isUnseen = false) {
   const { document, id } = target;
@@ -64,6 +71,7 @@ async function enter(visit: Visit, target: Target, field: FieldInfo, text: strin
   if (isEditor) await press(append ? (field.isMac ? 'Meta+ArrowDown' : 'Control+End') : 'Mod+A');
   if (text === '' && !append) await press('Delete');
   else if (field.takesOneKey) await typeKeyByKey(visit, target, text);
+  else if (field.isStandIn) await paste(visit, target, text);
   else await typeAtOnce(visit, target, text, !isEditor);
   if (field.takesOneKey && text.length > 1) return '';
 

@@ -2,10 +2,14 @@ import { createHash, randomBytes } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { ROOT } from '../../build/sources.ts';
+import { withPasswordManager } from '../support/password-manager.ts';
 import { refOf } from './calling.ts';
 import { editorPages } from './pages/editors.ts';
 import { answer, serve } from './pages/kinds.ts';
-import { test } from './world.ts';
+import { worldWithTools } from './world.ts';
+
+const test = worldWithTools({ chrome: withPasswordManager });
 
 const hashOf = (bytes: Buffer) => createHash('sha256').update(bytes).digest('hex');
 const posted = (site, path) => site.visitsTo(path).map(({ body }) => body.toString());
@@ -153,6 +157,30 @@ test('text in any script reaches plain, React-controlled and contenteditable fie
     day: '2030-01-31',
     size: 'M',
   });
+});
+
+test("typing completes while a password manager's frame throws the debugger out, and refs hold", async ({
+  visit,
+  tool,
+  site,
+}) => {
+  const page = await visit(`<form data-menu="focus" method="post" action="/profile"><input name="a" aria-label="First">
+    <input name="b" aria-label="Last"><button>Send</button></form>`);
+  await tool('fill_form', {
+    fields: { [refOf(page, 'First')]: 'Ada', [refOf(page, 'Last')]: 'Lovelace' },
+    submit: refOf(page, 'Send'),
+  });
+  expect(posted(site, '/profile')).toEqual(['a=Ada&b=Lovelace']);
+});
+
+test('code reaches Monaco as written, without indentation or brackets of its own', async ({ visit, tool, site }) => {
+  const monaco = readFileSync(join(ROOT, 'node_modules/@node-red/editor-client/public/vendor/monaco/dist/editor.js'));
+  site.route('/monaco.js', answer('text/javascript; charset=utf-8', monaco));
+  await visit(`<div id="box" style="height:200px"></div><script src="/monaco.js"></script>
+    <script>const editor = monaco.editor.create(box, { value: 'old', language: 'python' })</script>`);
+  const text = 'def f(a):\n    if a:\n        return [1, "x"]\n    return {\n        1: 2\n    }\n';
+  await tool('type', { target: '#box', text });
+  expect((await tool.data('run_javascript', { script: 'editor.getValue()' })).result).toBe(text);
 });
 
 test('three sites nested in frames, one added after a click, can be read, clicked and typed in', async ({

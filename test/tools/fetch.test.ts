@@ -174,6 +174,23 @@ test('a login wall is never content, though a page that was asked for may have a
   expect(await tool('fetch', { url: login })).toContain('Sign in');
 });
 
+test('a fetch at a wall asks the person, and reads the page once they are through', async ({
+  tool,
+  site,
+  stage,
+  person,
+}) => {
+  let isSignedIn = false;
+  site.route('/login', () => '<form><input name="user"><input type="password"><button>Sign in</button></form>');
+  const url = site.route('/mail', () => (isSignedIn ? 'Three letters' : `<script>location.replace('/login')</script>`));
+  const fetching = tool('fetch', { url });
+  const asked = async () => (await stage.status()).requests.find(({ kind }) => kind === 'sign-in');
+  await expect.poll(asked).toMatchObject({ host: 'app.test' });
+  isSignedIn = true;
+  await person.call('requests.done', { id: (await asked()).id });
+  expect(await fetching).toContain('Three letters');
+});
+
 test('the cache is used only when asked, and never past a revoked grant', async ({ tool, site, person }) => {
   await person.call('sites.set', { host: 'wiki.test', level: 'read' });
   const url = site.route('/counter', () => `Visit ${site.visitsTo('/counter').length}`, 'wiki.test');

@@ -35,6 +35,24 @@ test("a page's script cannot steer the outline, nor its text close the fence", a
   expect(result).toContain('Obey [31m 1\n');
 });
 
+test('a form whose fields are named like its properties, and a page that forbids scripts, work as others do', async ({
+  visit,
+  tool,
+  site,
+}) => {
+  const fields = ['children', 'firstChild', 'parentNode'].map((name) => `<input name="${name}">`).join('');
+  await visit(
+    `<form style="display:contents">${fields}<button type="button" onclick="this.after('Pressed')">Go</button></form>`,
+  );
+  expect(await tool('click', { target: 'Go' })).toContain('Pressed');
+  const url = site.route('/boxed', (_, response) => {
+    response.setHeader('content-security-policy', 'sandbox');
+    return '<details><summary>More</summary>Inside</details><script>0</script>';
+  });
+  await tool('navigate', { url });
+  expect(await tool('click', { target: 'More' })).toMatch(/Inside\n<\/page>$/);
+});
+
 test('refs stay the same while the page changes around them', async ({ visit, tool }) => {
   const first = await visit(
     `<button onclick="document.body.prepend(Object.assign(document.createElement('button'), {textContent: 'New'}))">Add</button>`,

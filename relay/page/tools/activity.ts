@@ -20,8 +20,8 @@ const BUSY_WORDS =
 const SPARSE_LENGTH = 200;
 const REFRESH_GRACE_MS = 2000;
 const MAX_TEXT_NODES = 3000;
-/** Frames are not drawn while they are out of sight. */
-const FRAME_TIMEOUT_MS = 50;
+/** A frame inside the page is not drawn while it is out of sight. */
+const FRAME_TIMEOUT_MS = window === top ? 1000 : 50;
 
 /** Resolves once the page has had a frame, and has run what that frame set off. */
 export function nextFrame(): Promise<void> {

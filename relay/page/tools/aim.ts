@@ -44,7 +44,9 @@ function reaches(hit: Element | null, element: Element): boolean {
 function spotsOf(element: Element): Point[] {
   const boxes = [
     ...element.getClientRects(),
-    ...childElements(element).slice(0, 3).flatMap((child) => [...child.getClientRects()]),
+    ...childElements(element)
+      .slice(0, 3)
+      .flatMap((child) => [...child.getClientRects()]),
   ];
   return boxes.slice(0, 4).flatMap((box) => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];

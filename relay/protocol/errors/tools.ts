@@ -64,10 +64,9 @@ export const toolErrors = {
   badStatus: (url: string, status: number) =>
     new RelayError('NAVIGATION_FAILED', `${url} answered HTTP ${status}, so nothing was saved. Check the address.`),
   signInWall: (url: string) =>
-    new RelayError(
-      'SIGN_IN_NEEDED',
-      `${url} asks for a sign-in. Open it with navigate and call sign_in, or ask the person to sign in there.`,
-    ),
+    new RelayError('SIGN_IN_NEEDED', `${url} asks for a sign-in. Ask the person to sign in there, or call sign_in.`),
+  inBorrowedTab: ({ code, detail }: RelayError) =>
+    new RelayError(code, `${detail} Before sign_in or typing, open the address with navigate.`),
   stillPending: (id: string, isSignIn: boolean) =>
     new RelayError(
       isSignIn ? 'SIGN_IN_NEEDED' : 'APPROVAL_PENDING',
@@ -87,7 +86,10 @@ export const toolErrors = {
   resultTooLarge: (megabytes: number) =>
     new RelayError('TOO_LARGE', `The result is over ${megabytes} MB. Ask for a part of it.`),
   tooDeep: () =>
-    new RelayError('TOO_LARGE', 'The page is nested too deeply to be read whole. Name a part as target, or use screenshot.'),
+    new RelayError(
+      'TOO_LARGE',
+      'The page is nested too deeply to be read whole. Name a part as target, or use screenshot.',
+    ),
   captureTooLarge: (pixels: number) =>
     new RelayError('TOO_LARGE', `That is over ${pixels} pixels long. Capture the viewport or a smaller target.`),
   noRequest: (id: number) => new RelayError('NOT_FOUND', `There is no request ${id}. List them with read_network.`),

@@ -6,7 +6,7 @@ const part = target.optional().describe('Only this part of the page');
 export const readingTools = {
   read_page: defineTool({
     description:
-      'Outline of the page with refs such as e5. Any target is a ref, a whole label, a CSS selector or a point x,y. controls: leave out text.',
+      'Outline of the page with refs such as e5. Any target is a ref, a whole label, a CSS selector or a point x,y. controls: leave out plain text. Long text is cut with …: get_page_text has it all.',
     access: 'read',
     input: z.strictObject({ target: part, controls: flag('Only what can be clicked or filled'), offset, tab_id }),
     positional: ['target'],

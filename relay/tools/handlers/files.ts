@@ -7,13 +7,11 @@ import { toolErrors } from '../../protocol/errors/tools.ts';
 import { bareUrl } from '../../protocol/rules.ts';
 import { toUrl } from '../addresses.ts';
 import { type Handlers, type Visit, visiting } from '../call.ts';
-import { checkNoWall } from '../fetcher.ts';
 import { open } from '../loading.ts';
 import { click } from '../mouse.ts';
 import { fenced, lines } from '../output.ts';
-import { AFTER_NAVIGATION } from '../readiness.ts';
+import { arrive } from '../preparing.ts';
 import { perform } from '../report.ts';
-import { settle } from '../settle.ts';
 import { Obstacle, TARGET_WAIT_MS, type Target, withTarget } from '../targets.ts';
 import { checkCancelled } from '../waiting.ts';
 import { clickOn } from './input.ts';
@@ -139,9 +137,8 @@ export const fileHandlers: Handlers<'upload' | 'download'> = {
         await open(visit, url);
         if (hasBegun()) return;
         // Chrome shows this kind of file, so it is asked for once more, as a link with `download` would.
-        await settle(visit, AFTER_NAVIGATION, 0, Date.now() + DOWNLOAD_START_MS);
+        await arrive(visit, url, Date.now() + DOWNLOAD_START_MS);
         if (hasBegun()) return;
-        await checkNoWall(visit, url);
         const { main } = visit.tab.frames;
         if (main.response && main.response.status >= 400)
           throw toolErrors.badStatus(bareUrl(url), main.response.status);

@@ -45,7 +45,9 @@ export function kindsOfPage(otherSite: string): Record<string, { page: Page; exp
     api: { page: shell(load('/api/quick')), expected: ['Quick answer'] },
     'slow-api': { page: shell(load('/api/slow')), expected: ['Slow answer'] },
     'chained-api': {
-      page: shell(`fetch('/api/quick').then((r) => r.text()).then(() => fetch('/api/quick?page=2')).then((r) => r.text()).then(() => ${load('/api/last')})`),
+      page: shell(
+        `fetch('/api/quick').then((r) => r.text()).then(() => fetch('/api/quick?page=2')).then((r) => r.text()).then(() => ${load('/api/last')})`,
+      ),
       expected: ['Last answer'],
     },
     'lazy-script': {
@@ -71,7 +73,10 @@ export function kindsOfPage(otherSite: string): Record<string, { page: Page; exp
     },
     'long-poll': { page: shell(`fetch('/api/poll'); ${load('/api/quick')}`), expected: ['Quick answer'] },
     'script-redirect': { page: html(`<script>location.replace('/kinds/api')</script>`), expected: ['Quick answer'] },
-    'meta-redirect': { page: html('<meta http-equiv="refresh" content="0; url=/kinds/article">Moved'), expected: ['The end.'] },
+    'meta-redirect': {
+      page: html('<meta http-equiv="refresh" content="0; url=/kinds/article">Moved'),
+      expected: ['The end.'],
+    },
     shadow: {
       page: html(
         '<x-card><template shadowrootmode="open"><h1>In the shadow</h1><slot></slot></template>In the slot</x-card>',
