@@ -1,5 +1,6 @@
 import type { Intent, Point } from '../page/tools/aim.ts';
 import type { CdpParams } from '../protocol/cdp.ts';
+import { hasCode } from '../protocol/errors/relay-error.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import type { Visit } from './call.ts';
 import { ifGone, type PageDocument } from './document.ts';
@@ -74,7 +75,17 @@ export async function click(visit: Visit, target: Target, options: Click = {}): 
   const point = await approach(visit, target, options.how === 'hover' ? 'point' : 'press');
   if (point instanceof Obstacle) return point;
   const move: MouseEvent = { type: 'mouseMoved', ...point, modifiers: options.modifiers };
-  await send(visit, target, options.how === 'hover' ? [move] : [move, ...pressEvents(point, options)]);
+  const presses = options.how === 'hover' ? [] : pressEvents(point, options);
+  const sentAt = Date.now();
+  await send(visit, target, [move, ...presses]).catch(async (error) => {
+    if (!hasCode(error, 'INTERRUPTED') || presses.length !== 2) throw error;
+    // A press can bring up a password manager's menu, which throws the debugger out before the release is answered.
+    const { frame } = target.document;
+    if (target.document.isGone || isNavigating(frame)) return;
+    if (!(await visit.tab.pages.watcher(frame, 'sawInput', 'pointerdown', sentAt))) throw error;
+    // Without a press before it, a second release is no click.
+    await send(visit, target, presses.slice(1));
+  });
   return (await hasMissed(visit, target)) ? new Obstacle(target, 'keeps moving from under the pointer') : undefined;
 }
 
