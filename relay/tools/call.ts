@@ -72,7 +72,12 @@ export class Visit {
 
   /** Through the guard, and into the audit log. */
   act<Result>(deed: Deed, run: () => Promise<Result>, access = this.call.access): Promise<Result> {
-    return this.page.session.act({ ...this.#action(access), ...deed }, run);
+    const action = { ...this.#action(access), ...deed };
+    return this.page.session.act(action, async () => {
+      const result = await run();
+      action.resultBytes = (typeof result === 'string' ? result : JSON.stringify(result))?.length;
+      return result;
+    });
   }
 
   /** Asks the guard again, as an action must after each wait. Acting in a frame needs every frame around it too. */

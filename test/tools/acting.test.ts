@@ -337,6 +337,16 @@ test('wait_for waits for the page and for the person, and ends in time', async (
   expect(await tool('click', { target: refOf(page, 'Go') })).toContain('Clicked');
 });
 
+test('a pause stops every tool, and the tab is as it was afterwards', async ({ visit, tool, site, person, agent }) => {
+  const page = await visit(`<button onclick="fetch('/pressed')">Go</button>`);
+  await person.call('pause', { agent: agent.id });
+  const calls = { click: { target: 'Go' }, read_page: {}, tabs: {}, fetch: { url: site.url('/fetched') } };
+  for (const [name, input] of Object.entries(calls)) await expect(tool(name, input)).rejects.toThrow('PAUSED');
+  await person.call('resume');
+  await tool('click', { target: refOf(page, 'Go') });
+  expect([site.visitsTo('/pressed').length, site.visitsTo('/fetched').length]).toEqual([1, 0]);
+});
+
 test('the audit log has each action by its plain name, and typed text only by length', async ({
   visit,
   tool,
