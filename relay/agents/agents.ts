@@ -25,6 +25,8 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
   readonly #sessions = new Set<AgentSession>();
   readonly #working = new Set<AgentSession>();
   readonly signIns: SignIns;
+  /** A profile that was away during a kill may bring back tabs which this relay never knew. Undefined means all agents. */
+  readonly #missedKillsByProfile = new Map<Profile, (AgentId | undefined)[]>();
   #ticker: NodeJS.Timeout | undefined;
 
   constructor(
@@ -104,6 +106,9 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
 
   async kill(agentId?: AgentId): Promise<void> {
     this.guard.pauses.pause(agentId);
+    for (const profile of this.profiles.all().filter(({ link }) => !link)) {
+      this.#missedKillsByProfile.set(profile, [...(this.#missedKillsByProfile.get(profile) ?? []), agentId]);
+    }
     for (const request of this.guard.requests.all()) this.guard.requests.withdraw(request.id, agentId);
     await Promise.all(this.sessions(agentId).map((session) => session.end(guardErrors.paused())));
   }
@@ -208,7 +213,10 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
     });
     profile.on('found', (tab, text) => {
       const label = readLabel(text);
-      if (!label) return void tab.close();
+      const wasKilled = this.#missedKillsByProfile
+        .get(profile)
+        ?.some((id) => id === undefined || id === label?.agent.id);
+      if (!label || wasKilled) return void tab.close();
       const session = this.#session(label.agent, profile, label.key);
       session.pid ??= label.pid;
       // A sign-in that the relay had begun is abandoned, but the person keeps a tab that they have.
@@ -223,7 +231,7 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
       else void tab.close();
     });
     profile.on('change', () => {
-      if (profile.link) return;
+      if (profile.link) return void this.#missedKillsByProfile.delete(profile);
       setTimeout(() => {
         const isNeeded = this.sessions().some((session) => session.profile === profile && session.tabs.size > 0);
         if (!profile.link && isNeeded) this.emit('notice', { kind: 'profile-dropped', profile: profile.name });

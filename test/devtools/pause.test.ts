@@ -72,6 +72,19 @@ test('kill closes the tabs, disconnects, and stays in force through a restart', 
   await expect((await agent.cdp()).open()).rejects.toThrow('PAUSED');
 });
 
+test('a kill just after a restart of the relay closes the tabs that it has yet to hear of', async ({
+  agent,
+  site,
+  person,
+  chrome,
+  relay,
+}) => {
+  await (await agent.cdp({ session: 'named' })).open(site.url());
+  await relay.restart();
+  await person.call('kill');
+  await expect.poll(() => chrome.groupedTabs()).toEqual([]);
+});
+
 test('a tab that the person takes is sealed until they hand it back', async ({
   agent,
   site,
