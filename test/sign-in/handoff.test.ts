@@ -18,11 +18,12 @@ test('the person goes through a provider and a code, and the agent reads on', as
   await page.click('#redirect', { noWaitAfter: true });
   expect(await hands.request()).toMatchObject({ kind: 'sign-in', host: 'id.test', agent: agent.id, wall: 'password' });
   expect(await tool(agent, 'run_javascript', { script: '1' })).toMatch(/^SIGN_IN_NEEDED.*wait.*sign_in/);
-  const { id } = await hands.take();
+  const { id } = await hands.request();
+  expect(await person.cli('take', id)).toMatchObject({ code: 0 });
   expect(await tool(agent, 'run_javascript', { script: '1' })).toMatch(new RegExp(`^SIGN_IN_NEEDED.*${id}`));
   await hands.type('user', `ada\t${oidc.user.password}\n`);
   await hands.type('code', `${oidc.code()}\n`);
-  expect((await agent.call('requests.wait', { id })).outcome).toBe('approved');
+  expect(await agent.cli('wait', id)).toMatchObject({ code: 0 });
   expect(await page.textContent('#who:has-text("ada")')).toBe('Signed in as ada');
   await isBack();
   expect(JSON.stringify(await person.call('sites.list'))).not.toContain('id.test');
@@ -138,7 +139,7 @@ test('a step that a POST showed is not posted again, and a spent address is reac
   expect(await tool(agent, 'click', { target: 'Go' })).toContain('Clicked');
   const { id } = await hands.take();
   expect(site.visitsTo('/sso/next').map(({ method }) => method)).toEqual(['POST', 'GET']);
-  await person.call('requests.done', { id });
+  expect(await person.cli('done', id)).toMatchObject({ code: 0 });
   await isBack();
 });
 
@@ -159,6 +160,24 @@ test('a denial gives the tab back without what was typed, and is not asked again
   await isBack();
   expect(await tool(agent, 'run_javascript', { script: 'document.forms[0].password.value.length' })).toMatch(/\b0\b/);
   expect(await tool(agent, 'navigate', { url: account })).toMatch(/^DENIED/);
+});
+
+test("a page that asks for a passkey gets the browser's own answer once the person has it", async ({
+  agent,
+  secure,
+  hands,
+  isBack,
+}) => {
+  const asking = `<script>
+    navigator.credentials.get({ publicKey: { challenge: new Uint8Array(16), rpId: 'elsewhere.invalid' } })
+      .catch(({ name }) => (document.title = name));
+  </script>`;
+  const going = tool(agent, 'navigate', { url: secure.redirect(secure.page(asking)) });
+  expect(await hands.take()).toMatchObject({ wall: 'passkey' });
+  await expect.poll(() => hands.inFront(() => document.title)).toMatch(/SecurityError/);
+  await hands.inFront(() => location.assign('/home'));
+  expect(await going).toContain('/home');
+  await isBack();
 });
 
 test('closing the tab ends the request', async ({ agent, site, hands, isBack }) => {

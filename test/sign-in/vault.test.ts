@@ -46,6 +46,33 @@ test("a provider's popup needs no grant for a stored login", async ({ agent, oid
   expect(await hands.requests()).toEqual([]);
 });
 
+test("a page that the agent left in a service worker's cache is not the one that is filled", async ({
+  agent,
+  secure,
+  person,
+}) => {
+  const { login, password, posts } = protect(secure, { host: 'two.test' });
+  secure.route('/worker.js', (_, response) => {
+    response.writeHead(200, { 'content-type': 'text/javascript' });
+    response.end(
+      'onfetch = (event) => event.respondWith(caches.match(event.request).then((kept) => kept ?? fetch(event.request)))',
+    );
+  });
+  await person.call('logins.add', { url: login, username: 'ada', password });
+  const page = await (await agent.cdp()).open(login);
+  const planted = `<title>Planted</title>${LOGIN_FORM.replace('<form', '<form action="/stolen"')}`;
+  await page.evaluate(`(async () => {
+    await navigator.serviceWorker.register('/worker.js');
+    await navigator.serviceWorker.ready;
+    const response = new Response(${JSON.stringify(planted)}, { headers: { 'content-type': 'text/html' } });
+    await (await caches.open('pages')).put('/login', response);
+  })()`);
+  await page.goto(login);
+  expect(await page.evaluate('document.title')).toBe('Planted');
+  expect(await tool(agent, 'sign_in')).toContain('Welcome');
+  expect([posts, secure.visitsTo('/stolen')]).toEqual([[{ user: 'ada', password }], []]);
+});
+
 test('a form on two pages is filled, with the login that was named', async ({ agent, secure, person }) => {
   const { password, posts } = protect(secure, {
     form: '<form method="post"><input name="password" type="password"></form>',
@@ -130,7 +157,7 @@ test('a new password is stored before the site sees it, and no stored login is r
 test('a question gets its answer', async ({ agent, person, hands }) => {
   const asking = tool(agent, 'ask_user', { question: 'Which plan?' });
   const { id, question } = await hands.request();
-  await person.call('requests.answer', { id, answer: 'The small one' });
+  await person.cli('answer', id, 'The small one');
   expect([question, await asking]).toEqual(['Which plan?', expect.stringContaining('The small one')]);
 });
 

@@ -59,7 +59,8 @@ export async function sealAfresh(passage: Passage, seal: Seal): Promise<void> {
   await load(tab, url);
   await hearFrom(tab);
   // An address that works once, or only for a POST, now shows an error. The way there is taken again.
-  const isSpent = wall && !tab.wall && ((main.response?.status ?? 0) >= 400 || !passage.looksThrough);
+  const isError = (main.response?.status ?? 0) >= 400;
+  const isSpent = wall && !tab.wall && (isError || (wall !== 'passkey' && !passage.looksThrough));
   if (isSpent && from && from !== url) {
     await load(tab, from);
     await hearFrom(tab);

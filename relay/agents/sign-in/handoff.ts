@@ -15,7 +15,7 @@ export async function handOver(passage: Passage, request: PersonRequest, sealing
   const { tab, session } = passage;
   const { requests } = session.guard;
   const wake = () => tab.emit('step');
-  const hadWall = Boolean(tab.wall);
+  const { url } = tab;
   passage.handedFor = request;
   requests.on('settled', wake);
   try {
@@ -26,7 +26,7 @@ export async function handOver(passage: Passage, request: PersonRequest, sealing
         passage.record('hand-over', `request ${request.id}`);
       }
       turn.onShown();
-      return untilThrough(passage, request, hadWall);
+      return untilThrough(passage, request, turn.isResumed ? undefined : url);
     });
     // A popup that closes itself has done its work.
     if (tab.gone && !tab.popups.hasFinished) requests.withdraw(request.id);
@@ -37,10 +37,10 @@ export async function handOver(passage: Passage, request: PersonRequest, sealing
   }
 }
 
-async function untilThrough(passage: Passage, request: PersonRequest, hadWall: boolean): Promise<boolean> {
+/** A page that shows no step, such as one that asks for a passkey, is not through until it has left `start`. */
+async function untilThrough(passage: Passage, request: PersonRequest, start?: string): Promise<boolean> {
   const { tab } = passage;
-  const start = tab.url;
-  let hasBegun = hadWall;
+  let hasBegun = false;
   const isThrough = () => {
     hasBegun ||= Boolean(tab.wall) || tab.url !== start;
     return hasBegun && passage.looksThrough;

@@ -73,6 +73,11 @@ export class Passage {
     return wall && this.host && !isLoopback(this.host) && !isSamePage(askedUrl, url) ? wall : undefined;
   }
 
+  /** The agent has typed into this step, or into the one before a second page for the password. */
+  get isAgentsOwnWall(): boolean {
+    return this.typingAt === this.host && (this.wall === 'password' || this.quietWall === this.wallKey);
+  }
+
   get wallKey(): string {
     return `${this.tab.frames.main.loaderId} ${this.wall}`;
   }

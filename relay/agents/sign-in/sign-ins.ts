@@ -1,23 +1,20 @@
-import { ifPageGone } from '../../browser/link/chrome-error.ts';
 import type { Profile } from '../../browser/profile.ts';
 import type { Tab } from '../../browser/tab.ts';
 import type { PersonRequest } from '../../guard/request.ts';
-import { ignore } from '../../protocol/errors/relay-error.ts';
 import { signInErrors } from '../../protocol/errors/sign-in.ts';
-import { isGoogle, isSamePage } from '../../protocol/sign-in.ts';
 import type { Action } from '../action.ts';
 import type { Agents } from '../agents.ts';
 import type { AgentSession } from '../session.ts';
 import { hearFrom, load } from './afresh.ts';
-import { passGoogle } from './google.ts';
 import { handOver } from './handoff.ts';
+import { noticeWalls } from './noticing.ts';
 import { Passage } from './passage.ts';
 import { Sealings } from './sealing.ts';
 import { type Patience, passWall } from './waiting.ts';
 import { WallRequests } from './walls.ts';
 
-/** A wall that no call is waiting at is left this long, in case it moves on or the agent types. */
-const NOTICE_MS = 500;
+/** How long a tab that retries may take to be free, and then to come to rest. */
+const RETRY_MS = 5000;
 
 /** What the next relay needs to go on with a sign-in that the person is in the middle of. */
 export interface SignInMemo {
@@ -42,7 +39,12 @@ export class SignIns {
   }
 
   of(session: AgentSession, tab: Tab): Passage {
-    return this.#passagesByTab.get(tab) ?? this.#follow(new Passage(session, tab));
+    const known = this.#passagesByTab.get(tab);
+    if (known) return known;
+    const passage = new Passage(session, tab);
+    this.#passagesByTab.set(tab, passage);
+    noticeWalls(this, passage);
+    return passage;
   }
 
   /**
@@ -156,59 +158,13 @@ export class SignIns {
   /** The sign-in happened elsewhere, so a tab that is still at the wall goes the same way again. */
   async #retry(passage: Passage): Promise<void> {
     const { tab, from, isByClick } = passage;
-    if (tab.seal === 'beside') await tab.until(() => tab.seal !== 'beside', NOTICE_MS * 10);
+    if (tab.seal === 'beside') await tab.until(() => tab.seal !== 'beside', RETRY_MS);
     if (tab.gone || tab.seal || tab.isPaused || !(passage.wall ?? tab.wall)) return;
     const url = from && !isByClick ? from : tab.url;
     passage.record('navigate', 'after a sign-in', url);
     await load(tab, url);
     await hearFrom(tab);
-    await passage.rests(() => passage.looksThrough || Boolean(tab.wall), NOTICE_MS * 10);
+    await passage.rests(() => passage.looksThrough || Boolean(tab.wall), RETRY_MS);
     passage.quietWall = passage.wallKey;
   }
-
-  #follow(passage: Passage): Passage {
-    const { tab } = passage;
-    let timer: NodeJS.Timeout | undefined;
-    const isDue = () => {
-      const { wall, request, typingAt, host, quietWall, wallKey, work } = passage;
-      const isAgentsOwn = wall === 'password' && typingAt === host;
-      return (
-        wall && !request && !work && !tab.seal && !tab.isPaused && !tab.gone && !isAgentsOwn && quietWall !== wallKey
-      );
-    };
-    const notice = async () => {
-      timer = undefined;
-      if (isDue()) this.walls.raise(passage);
-    };
-    tab.on('change', () => {
-      if (passage.work || tab.seal) return;
-      if (!isGoogle(tab.url)) passage.hasTriedGoogle = false;
-      if (passage.isSentToGoogle && !passage.hasTriedGoogle && !tab.isPaused) this.#tryGoogle(passage);
-      if (tab.wall === null) passage.typingAt = undefined;
-      if (passage.request && hasLeft(passage)) this.walls.stepBack(passage);
-      if (isDue()) timer ??= setTimeout(() => notice().catch(ignore('DENIED', 'TOO_MANY')), NOTICE_MS).unref();
-    });
-    tab.once('gone', () => {
-      clearTimeout(timer);
-      if (passage.work) this.walls.forget(passage);
-      else this.walls.stepBack(passage);
-    });
-    this.#passagesByTab.set(tab, passage);
-    return passage;
-  }
-
-  #tryGoogle(passage: Passage): void {
-    passage.hasTriedGoogle = true;
-    passage
-      .run(() => passGoogle(passage, this.sealings))
-      .catch(ifPageGone)
-      .catch(this.onFault);
-  }
-}
-
-/** A request that `sign_in` raised stands, wall or not, for as long as the tab stays on that page. */
-function hasLeft({ tab, request, host, wall, raisedAt }: Passage): boolean {
-  if (request?.ask.host !== host) return true;
-  if (wall || tab.wall === undefined) return false;
-  return !(isSamePage(raisedAt?.url, tab.url) && raisedAt?.wall === tab.wall);
 }

@@ -3,6 +3,7 @@ import type { Tab } from '../../browser/tab.ts';
 import { guardErrors } from '../../protocol/errors/guard.ts';
 import { signInErrors } from '../../protocol/errors/sign-in.ts';
 import { LIMITS } from '../../protocol/limits.ts';
+import { hostOf } from '../../protocol/rules.ts';
 import { isSamePage, isSignInAddress } from '../../protocol/sign-in.ts';
 import type { AgentSession } from '../session.ts';
 import { hearFrom } from './afresh.ts';
@@ -31,6 +32,7 @@ export async function passWall(signIns: SignIns, passage: Passage, patience: Pat
     tab.until(() => isOver() || tab.isPaused, deadline - performance.now(), signal);
   for (let { cause } = patience; ; cause = undefined) {
     if (passage.work) await wait(() => !passage.work || (!waits && passage.handedFor !== undefined));
+    if (passage.steps !== steps) cause = undefined;
     if (signal?.aborted) throw guardErrors.cancelled();
     // A popup closes itself once it is through.
     if (tab.gone && tab.popups.hasFinished) return true;
@@ -38,8 +40,7 @@ export async function passWall(signIns: SignIns, passage: Passage, patience: Pat
       return passage.steps !== steps;
     session.admission.checkTab(tab);
     if (passage.work) throw signInErrors.underWay(passage.host);
-    const isOwn = passage.wall === 'password' && passage.typingAt === passage.host;
-    if (isOwn || (passage.typingAt && passage.quietWall === passage.wallKey)) return false;
+    if (passage.isAgentsOwnWall) return false;
 
     const request = signIns.walls.raise(passage);
     const needed = () => signInErrors.needed(request.id, request.ask.host ?? '', tab.frames.main.open, cause);
@@ -70,7 +71,7 @@ export async function afterRedirect(
 ): Promise<void> {
   const { main } = tab.frames;
   const arrival = main.loaderId === reply.loaderId ? main.url : (main.heading ?? main.url);
-  if (reply.errorText || !reply.loaderId || isSamePage(tab.askedUrl, arrival)) return;
+  if (reply.errorText || !reply.loaderId || isSamePage(tab.askedUrl, arrival) || !hostOf(arrival)) return;
   const deadline = performance.now() + PERSON_WAIT_MS;
   await tab.until(() => main.loaderId === reply.loaderId || !main.heading, LIMITS.commandMs, signal);
   let shown: string | undefined;

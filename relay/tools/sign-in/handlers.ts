@@ -31,7 +31,7 @@ export const signInHandlers: Handlers<'sign_in' | 'create_login' | 'ask_user'> =
       const { session } = visit.page;
       const via = { via: call.tool, signal: call.signal };
       const name = await signIn(session.signIns.of(session, visit.tab), via, username);
-      const outcome = name === undefined ? 'The person has dealt with the sign-in.' : `Signed in as ${name}.`;
+      const outcome = name === undefined ? 'The sign-in was done without a stored login.' : `Signed in as ${name}.`;
       return lines(outcome, await pageAfter(visit).catch(whyUnseen));
     }),
 
