@@ -15,6 +15,8 @@ export const COMMANDS_KEY = `${RESERVED_PREFIX}Commands`;
 export const REOPENED_EVENT = `${RESERVED_PREFIX}Reopened`;
 /** Sent from a popup's shim to the content script, in the same way, when it needs the debugger. */
 export const TETHER_EVENT = `${RESERVED_PREFIX}Tether`;
+/** Sent from shim to watcher when the page has asked for a passkey. */
+export const PASSKEY_EVENT = `${RESERVED_PREFIX}Passkey`;
 /** The `Symbol.for` key of the steps of signing in. */
 export const SIGN_IN_KEY = `${RESERVED_PREFIX}SignIn`;
 

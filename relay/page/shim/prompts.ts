@@ -1,4 +1,5 @@
 import type { Channel } from '../channel.ts';
+import { PASSKEY_EVENT } from '../messages.ts';
 import { divert, prototypeOf } from './patch.ts';
 
 type Answer = (args: unknown[]) => unknown;
@@ -68,7 +69,7 @@ export function refusePrompts(channel: Channel): void {
       // Chrome would hand a saved password to any script on the page, the agent's included.
       if (options.password && !publicKey) return Promise.resolve(null);
       channel.tell({ kind: 'refused', what: publicKey ? 'a passkey' : 'an account chooser' });
-      if (method === 'get' && publicKey) channel.tell({ kind: 'wall', wall: 'passkey' });
+      if (method === 'get' && publicKey) performance.dispatchEvent(new Event(PASSKEY_EVENT));
       return rejection(args);
     });
   }

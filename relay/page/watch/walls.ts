@@ -1,7 +1,7 @@
 import { isSignInAddress } from '../../protocol/sign-in.ts';
 import type { Tell } from '../channel.ts';
 import { asks, isCodeField, isShown, queryDeep, shownTextFields } from '../fields.ts';
-import type { Wall } from '../messages.ts';
+import { PASSKEY_EVENT, type Wall } from '../messages.ts';
 
 const CONSENT_PATH = /consent|authorize|interaction/i;
 const PROVIDER = /oauth|openid|oidc|saml|sso|\/auth\/|accounts\.google|provider/i;
@@ -16,10 +16,10 @@ const MOST_FIELDS = 3;
 const RECHECK_MS = 150;
 
 /** What kind of sign-in step this page is, judged by its structure and never by its wording. */
-export function findWall(): Wall | null {
+function findWall(hasAskedForPasskey: boolean): Wall | null {
   if (!document.body || document.getElementsByTagName('*')[MOST_ELEMENTS]) return null;
   const atSignInAddress = isSignInAddress(location.href);
-  const wall = stepShown(atSignInAddress);
+  const wall = stepShown(atSignInAddress) ?? (hasAskedForPasskey ? 'passkey' : null);
   const mostText = atSignInAddress ? MOST_TEXT_AT_SIGN_IN_ADDRESS : MOST_TEXT;
   // biome-ignore lint/performance/useDomNodeTextContent: scripts and hidden text must not count.
   return wall && document.body.innerText.length <= mostText ? wall : null;
@@ -58,11 +58,12 @@ function offersProvider(): boolean {
 /** Tells the relay whenever the answer changes. `soon` is to be called when the page has changed. */
 export function reportWalls(tell: Tell): { soon(): void; now(): Wall | null; again(): void } {
   let reported: Wall | null | undefined;
+  let passkeyAddress: string | undefined;
   let timer: number | undefined;
   const now = () => {
     clearTimeout(timer);
     timer = undefined;
-    const wall = findWall();
+    const wall = findWall(passkeyAddress === location.href);
     if (wall !== reported && (wall || document.readyState !== 'loading')) {
       reported = wall;
       tell({ kind: 'wall', wall });
@@ -74,6 +75,10 @@ export function reportWalls(tell: Tell): { soon(): void; now(): Wall | null; aga
   };
   if (window === top) {
     document.addEventListener('readystatechange', now);
+    performance.addEventListener(PASSKEY_EVENT, () => {
+      passkeyAddress = location.href;
+      soon();
+    });
     // Steps are often swapped by a class or style, which the page's observer does not watch.
     for (const type of ['focusin', 'transitionend', 'animationend', 'hashchange']) addEventListener(type, soon, true);
     if (document.readyState !== 'loading' && location.href !== 'about:blank') soon();
