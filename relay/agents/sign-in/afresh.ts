@@ -1,5 +1,5 @@
 import { ifPageGone } from '../../browser/link/chrome-error.ts';
-import { blank } from '../../browser/navigation.ts';
+import { blank, untilCommitted } from '../../browser/navigation.ts';
 import type { Seal, Tab } from '../../browser/tab.ts';
 import { signInErrors } from '../../protocol/errors/sign-in.ts';
 import { isSignInAddress } from '../../protocol/sign-in.ts';
@@ -12,6 +12,7 @@ export const DRAW_MS = 1500;
 /** Gives a tab a new document on the relay's own account. */
 export async function load(tab: Tab, url: string): Promise<void> {
   const { main } = tab.frames;
+  await untilCommitted(main);
   const isWeb = url.startsWith('http');
   // Going to a fragment of the present page would keep its document.
   if (!isWeb || (url.includes('#') && url.split('#')[0] === main.url.split('#')[0]))
