@@ -6,7 +6,6 @@ const FULL_DISK_ACCESS_PANE = 'x-apple.systempreferences:com.apple.preference.se
 
 interface MacPermissions {
   getAuthStatus(type: 'full-disk-access'): 'authorized' | 'denied' | 'restricted' | 'not determined';
-  askForFullDiskAccess(): void;
 }
 
 /** It is native and optional: missing off macOS and without a compiler, and unloadable on the other processor. */
@@ -25,10 +24,8 @@ export function hasFullDiskAccess(): boolean | null {
   return status === undefined ? null : status === 'authorized';
 }
 
-export async function openFullDiskAccess(): Promise<void> {
-  const permissions = macPermissions();
-  if (permissions) permissions.askForFullDiskAccess();
-  else await shell.openExternal(FULL_DISK_ACCESS_PANE);
+export function openFullDiskAccess(): Promise<void> {
+  return shell.openExternal(FULL_DISK_ACCESS_PANE);
 }
 
 /** Asks for Touch ID on a Mac that has it. Its promise rejects when the person declines. */

@@ -1,4 +1,4 @@
-import { Notification, powerMonitor } from 'electron';
+import { dialog, Notification, powerMonitor } from 'electron';
 import { oneLine } from '../relay/protocol/app/wording.ts';
 import { appErrors } from '../relay/protocol/errors/app.ts';
 import { RelayError } from '../relay/protocol/errors/relay-error.ts';
@@ -24,8 +24,11 @@ export class Notifier {
       this.#offer('down', { title: 'The relay is down', lines: [detail], onClick: () => window.show('health') });
     });
     shell.on('fault', (error) => {
-      this.#show('fault', { title: 'That did not work', lines: [RelayError.from(error).detail] });
+      const [title, { detail }] = ['That did not work', RelayError.from(error)];
+      this.#show('fault', { title, lines: [detail] }).once('failed', () => dialog.showErrorBox(title, detail));
     });
+    // This makes macOS ask for permission now. Otherwise it asks in place of showing the first request.
+    if (IS_MAC && shell.preferences.values.notifications) Notification.isSupported();
   }
 
   #followState(): void {
@@ -50,7 +53,7 @@ export class Notifier {
     if (this.shell.preferences.values.notifications && !this.shell.popover.isOpen) this.#show(topic, message);
   }
 
-  #show(topic: string, { title, lines, buttons = {}, onClick, onReply }: Message): void {
+  #show(topic: string, { title, lines, buttons = {}, onClick, onReply }: Message): Notification {
     this.#withdraw(topic);
     const body = lines.join('\n');
     const notification = new Notification({
@@ -65,8 +68,11 @@ export class Notifier {
     notification.on('click', () => this.#actAsPerson(onClick ?? (() => this.shell.popover.show())));
     notification.on('action', ({ actionIndex }) => this.#actAsPerson(() => Object.values(buttons)[actionIndex]?.()));
     notification.on('reply', ({ reply }) => this.#actAsPerson(() => onReply?.(reply)));
+    notification.on('show', () => this.shell.setNotificationsRefused(false));
+    notification.on('failed', () => this.shell.setNotificationsRefused(true));
     this.#shownByTopic.set(topic, notification);
     notification.show();
+    return notification;
   }
 
   /** A notification's buttons can be pressed on a locked screen. */

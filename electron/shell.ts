@@ -18,6 +18,7 @@ export class Shell extends EventEmitter<{ change: []; fault: [unknown] }> {
   readonly preferences = new AppPreferences(() => this.attempt(() => this.relay.call('pause', {})));
   readonly relay: RelayLink;
   readonly #updater: Updater;
+  #notificationsRefused = false;
 
   constructor(readonly home: Home) {
     super();
@@ -34,6 +35,7 @@ export class Shell extends EventEmitter<{ change: []; fault: [unknown] }> {
       updateWaiting: this.#updater.waiting,
       preferences: this.preferences.values,
       shortcutTaken: this.preferences.shortcutTaken,
+      notificationsRefused: this.#notificationsRefused,
       popoverOpen: this.popover.isOpen,
       page: this.window.page,
       isMac: IS_MAC,
@@ -46,6 +48,12 @@ export class Shell extends EventEmitter<{ change: []; fault: [unknown] }> {
     // First, so that a relay which is down starts on the new code.
     void this.attempt(() => this.#updater.run());
     void this.relay.keepConnected();
+  }
+
+  setNotificationsRefused(refused: boolean): void {
+    if (refused === this.#notificationsRefused) return;
+    this.#notificationsRefused = refused;
+    this.emit('change');
   }
 
   /** For actions that have no window in which to show a failure. */

@@ -202,3 +202,18 @@ test('a profile that drops while an agent needs it is announced', async ({ app, 
   );
   await sees(app.popover.getByRole('region', { name: 'Profiles' }), 'Offline');
 });
+
+test('Settings says so when the system refuses a notification', async ({ app, agent, stage }) => {
+  await app.electron.evaluate(({ Notification }) => {
+    const { show } = Notification.prototype;
+    Notification.prototype.show = function () {
+      Notification.prototype.show = show;
+      setImmediate(() => this.emit('failed', {}, 'Notifications are not allowed for this application'));
+    };
+  });
+  await stage.askFor(agent, 'unseen.test');
+  const window = await app.openPage('Settings');
+  await sees(window.locator('.failed'), 'macOS refused the last one');
+  await stage.askFor(agent, 'seen.test');
+  await expect.poll(() => window.locator('.failed').count()).toBe(0);
+});

@@ -19,6 +19,8 @@ export interface AppState {
   preferences: Preferences;
   /** Another program holds the pause shortcut. */
   shortcutTaken: boolean;
+  /** macOS would not show the last notification: they are turned off there, or the app is not signed. */
+  notificationsRefused: boolean;
   popoverOpen: boolean;
   page: Page;
   isMac: boolean;

@@ -11,7 +11,14 @@ import { RelaySettings } from './relay-settings.tsx';
 import { ShortcutRow } from './shortcut-row.tsx';
 
 export function Settings() {
-  const { link, preferences } = useAppState();
+  const { link, preferences, notificationsRefused } = useAppState();
+  const notificationsNote = notificationsRefused ? (
+    <span class="failed">
+      macOS refused the last one. Allow the packaged app in System Settings, under Notifications.
+    </span>
+  ) : (
+    'Requests show in the icon and the popover either way.'
+  );
   return (
     <div class="page">
       <Section title="App">
@@ -23,7 +30,7 @@ export function Settings() {
               onChange={(openAtLogin) => ask('setPreferences', { openAtLogin })}
             />
           </Row>
-          <Row title="Notifications" note="Requests show in the icon and the popover either way.">
+          <Row title="Notifications" note={notificationsNote}>
             <Switch
               label="Notifications"
               on={preferences.notifications}
