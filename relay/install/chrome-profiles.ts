@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { hasErrno } from '../protocol/errors/errno.ts';
 import { installErrors } from '../protocol/errors/install.ts';
 import { browserDataDirs } from '../protocol/find-browser.ts';
 import type { ChromeProfile, ChromeProfiles } from '../protocol/install.ts';
-import { hasErrno } from './files.ts';
 
 const localStateSchema = z.object({
   profile: z

@@ -1,14 +1,16 @@
 import { accessSync, constants, existsSync, lstatSync, mkdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import { hasErrno } from '../protocol/errors/errno.ts';
 import type { Home } from '../protocol/home.ts';
 import type { Report } from '../protocol/install.ts';
 import { shellWord } from '../protocol/shell.ts';
-import { hasErrno, removeWithEmptyFolders, writeIfChanged } from './files.ts';
+import { removeWithEmptyFolders, writeIfChanged } from './files.ts';
 import { installedPaths, installRecord } from './installation.ts';
 import type { Program } from './program.ts';
 
 const NAME = 'chrome-relay';
+const SHARED_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin'];
 
 /** The script that runs the installed copy. It knows its own home and port, since MCP hosts pass on neither. */
 export function shimOf(home: Home, { dir, runtime, electron }: Program): string {
@@ -66,15 +68,14 @@ export function commandToType(home: Home): string {
 function linkFolder(): string {
   const fallback = join(homedir(), '.local', 'bin');
   // With HOME pointed elsewhere, nothing outside that folder is ours to change.
-  const shared = homedir() === userInfo().homedir ? ['/opt/homebrew/bin', '/usr/local/bin'] : [];
-  // An app opened from the Finder has none of the shell's PATH, which holds the shared folders if they exist.
-  const onPath = process.platform === 'darwin' ? [...pathFolders(), ...shared] : pathFolders();
-  const candidates = [fallback, join(homedir(), 'bin'), ...shared.filter(isWritable)];
-  return candidates.find((folder) => onPath.includes(folder)) ?? fallback;
+  const shared = homedir() === userInfo().homedir ? SHARED_FOLDERS.filter(isWritable) : [];
+  return [fallback, join(homedir(), 'bin'), ...shared].find((folder) => pathFolders().includes(folder)) ?? fallback;
 }
 
+/** The PATH of the person's shell. An app opened from the Finder has none of it, but it holds the shared folders. */
 function pathFolders(): string[] {
-  return (process.env.PATH ?? '').split(delimiter).map((folder) => folder.replace(/(?<=.)\/$/, ''));
+  const own = (process.env.PATH ?? '').split(delimiter).map((folder) => folder.replace(/(?<=.)\/$/, ''));
+  return process.platform === 'darwin' ? [...own, ...SHARED_FOLDERS] : own;
 }
 
 function linksTo(link: string, target: string): boolean {

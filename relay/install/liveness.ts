@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { hasErrno } from './files.ts';
+import { hasErrno } from '../protocol/errors/errno.ts';
 
 /** A process that has exited but that nobody collects, as in a container without init, counts as gone. */
 export function isAlive(pid: number): boolean {

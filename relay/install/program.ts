@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { installErrors } from '../protocol/errors/install.ts';
 import type { Home } from '../protocol/home.ts';
@@ -63,6 +64,11 @@ function keyringFiles({ dir }: Program): [string, string][] {
 /** macOS runs a quarantined app from a changing path, and a disk image goes away when it is ejected. */
 function isTemporaryPlace(path: string): boolean {
   return /\/AppTranslocation\/|^\/Volumes\/[^/]+\/[^/]+\.app\//.test(path);
+}
+
+/** macOS asks before a program reads these folders, and may refuse a launchd job its own files there. */
+export function isInGuardedFolder({ runtime }: Program): boolean {
+  return ['Desktop', 'Documents', 'Downloads'].some((name) => runtime.startsWith(join(homedir(), name, '/')));
 }
 
 /** On macOS the app's main executable would show a Dock tile, and its Helper does not. */

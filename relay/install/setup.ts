@@ -8,7 +8,7 @@ import { installExtension } from './extension-folder.ts';
 import { registerFoundApps } from './hosts/register.ts';
 import { installedPaths, installRecord } from './installation.ts';
 import { chosenBrowser, isJobStale, launchAgentOf } from './job.ts';
-import { buildOf, copyProgram, type Program, sourceOf } from './program.ts';
+import { buildOf, copyProgram, isInGuardedFolder, type Program, sourceOf } from './program.ts';
 import { restart, start } from './service.ts';
 
 export interface SetupOptions {
@@ -51,6 +51,11 @@ export function installFiles(home: Home, program: Program, report: Report): Prog
 async function runService(home: Home, installed: Program, report: Report): Promise<void> {
   const launchAgent = launchAgentOf(home);
   const isNewJob = isJobStale(home, installed);
+  if (launchAgent && isInGuardedFolder(installed)) {
+    report.warnings.push(
+      `macOS may keep launchd from running ${installed.runtime}. Move it out of that folder and run set-up again.`,
+    );
+  }
   if (await start(home)) report.changes.push('Started the relay');
   const relay = await RelayClient.connect(home);
   const { build, agents } = await relay.call('status', {});

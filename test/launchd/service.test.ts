@@ -93,6 +93,16 @@ test('a relay that was started without launchd is handed over to it', async () =
   expect(await pid()).not.toBe(own);
 });
 
+test('setup warns of a runtime in a folder that macOS guards', async () => {
+  const record = '.chrome-relay/install.json';
+  const runtime = machine.path('Downloads/node');
+  machine.write('Downloads/node', `#!/bin/sh\nexec "${process.execPath}" "$@"`);
+  chmodSync(runtime, 0o755);
+  machine.write(record, machine.read(record).replace(/"runtime": ?"[^"]*"/, `"runtime": "${runtime}"`));
+  expect(succeeded(await machine.run(machine.shim, ['setup']))).toContain(`keep launchd from running ${runtime}`);
+  expect((await machine.json('setup')).warnings).toEqual([]);
+});
+
 // Only a person can switch a job off in System Settings.
 test.skipIf(isRealLaunchd)('a job that launchd keeps refusing ends in an error that names the setting', async () => {
   await machine.json('stop');

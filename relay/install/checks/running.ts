@@ -50,5 +50,7 @@ function connectedProfiles(home: Home, profiles: ProfileState[]): string | Fault
 }
 
 export function loadUnpackedStep({ extensionDir }: Home): string {
-  return `Open chrome://extensions, turn on Developer mode, press "Load unpacked" and choose ${extensionDir}`;
+  const goTo = process.platform === 'darwin' ? 'Shift-Command-G' : 'Ctrl+L';
+  const choose = `choose ${extensionDir} (the dialog hides dot-folders: press ${goTo} and paste the path)`;
+  return `Open chrome://extensions, turn on Developer mode, press "Load unpacked" and ${choose}`;
 }

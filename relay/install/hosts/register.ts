@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { hasErrno } from '../../protocol/errors/errno.ts';
 import { installErrors } from '../../protocol/errors/install.ts';
 import { RelayError } from '../../protocol/errors/relay-error.ts';
 import type { Home } from '../../protocol/home.ts';
 import type { AgentAppState, Report } from '../../protocol/install.ts';
 import { shellWord } from '../../protocol/shell.ts';
-import { hasErrno, readIfPresent, removeWithEmptyFolders, writeIfChanged } from '../files.ts';
+import { readIfPresent, removeWithEmptyFolders, writeIfChanged } from '../files.ts';
 import { installedPaths, isSetUp } from '../installation.ts';
 import { type AgentHost, agentHosts } from './hosts.ts';
 import { addMcpEntry, hasMcpEntry, removeMcpEntry } from './mcp-entry.ts';

@@ -22,8 +22,9 @@ export const installErrors = {
   launchctl: (verb: string, status: number, output: string) =>
     new RelayError(
       'UNAVAILABLE',
-      `launchctl ${verb} failed with ${status} (${output}). Check that Chrome Relay is allowed under System Settings > ` +
-        'General > Login Items, or do without launchd: chrome-relay setup --no-service.',
+      `launchctl ${verb} failed with ${status} (${output}). It needs you logged in at the Mac itself, and Chrome Relay (listed ` +
+        'as node if npm installed it) allowed under System Settings > General > Login Items. To do without launchd, ' +
+        'run chrome-relay setup --no-service.',
     ),
   jobLingers: (label: string) =>
     new RelayError('TIMEOUT', `launchd still holds ${label}. Wait a moment and run the command again.`),
