@@ -35,6 +35,12 @@ async function start(): Promise<void> {
           ),
         fail,
       );
+      if (process.platform === 'darwin') {
+        say(
+          'While "try" runs, macOS may send it your links and your clicks on Chrome\'s Dock icon. To close it:',
+          `  ${command} browser stop try`,
+        );
+      }
       say('One step is yours, to let agents use your own Chrome:', `  ${loadUnpackedStep(home)}`);
     }
   } finally {

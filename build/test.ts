@@ -6,7 +6,7 @@ import { ROOT } from './sources.ts';
 const TEST_PACKAGES = [
   ...['xvfb', 'openbox', 'xdotool', 'x11-utils', 'xclip', 'xterm'],
   ...['dunst', 'libnotify4', 'dbus', 'trayer', 'gnome-keyring'],
-  ...['lsof', 'procps', 'bsdutils', 'curl', 'python3', 'git', 'openssh-server', 'openssh-client'],
+  ...['lsof', 'procps', 'bsdutils', 'curl', 'openssl', 'python3', 'git', 'openssh-server', 'openssh-client'],
 ];
 
 ensureDebianPackages(findBrowser() ? TEST_PACKAGES : ['chromium', ...TEST_PACKAGES]);

@@ -7,7 +7,7 @@ import { isAlive } from '../../relay/install/liveness.ts';
 import { Actor } from '../support/actor.ts';
 import { Cdp } from '../support/cdp.ts';
 import { pairedExtension } from '../support/chrome.ts';
-import { eventually } from '../support/processes.ts';
+import { eventually, run } from '../support/processes.ts';
 import { worldWith } from '../support/world.ts';
 import { ask } from './sockets.ts';
 
@@ -118,8 +118,10 @@ test('a profile whose Chrome has quit is started again out of sight, or the erro
   const focus = await desktop.watchFocus();
   onTestFinished(async () => {
     const pid = Number(readlinkSync(join(chrome.dir, 'SingletonLock')).split('-').at(-1));
+    // Its helpers outlive it by a moment, and write their caches.
+    const group = (await run('pgrep', ['-g', String(pid)])).stdout.trim().split('\n').map(Number);
     process.kill(pid);
-    await eventually(() => !isAlive(pid));
+    await eventually(() => !group.some(isAlive));
   });
   await open();
   expect(site.visitsTo('/back')).toHaveLength(1);

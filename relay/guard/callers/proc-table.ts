@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { hasErrno } from '../../protocol/errors/errno.ts';
 import { type Connection, type Lineage, MAX_ANCESTORS, type ProcessTable, pickVariables } from './process-table.ts';
 
 /** Linux. `/proc` is in memory, so synchronous reads are several times quicker than a trip through the thread pool. */
@@ -60,7 +61,7 @@ function ifVisible<Value>(read: () => Value): Value | undefined {
   try {
     return read();
   } catch (error) {
-    if (['ENOENT', 'ESRCH', 'EACCES', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    if (hasErrno(error, 'ENOENT', 'ESRCH', 'EACCES', 'EPERM')) return undefined;
     throw error;
   }
 }

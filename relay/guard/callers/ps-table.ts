@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { basename } from 'node:path';
 import { callerErrors } from '../../protocol/errors/callers.ts';
-import { type Lineage, MAX_ANCESTORS, type ProcessTable, pickVariables } from './process-table.ts';
+import { MAX_ANCESTORS, type ProcessInfo, type ProcessTable, pickVariables } from './process-table.ts';
 
 const WITH_ENVIRONMENT = process.platform === 'darwin' ? '-E' : 'e';
 
@@ -22,7 +22,7 @@ export const psTable: ProcessTable = {
     for (let pid = start; pid > 0 && chain.length < MAX_ANCESTORS; ) {
       const [, parent, terminal = '?', path] = /^(\d+) +(\S+) +(.*)/.exec(all.get(pid) ?? '') ?? [];
       if (path === undefined) break;
-      chain.push({ pid, program: basename(path), hasTerminal: !terminal.startsWith('?') });
+      chain.push({ pid, path, hasTerminal: !terminal.startsWith('?') });
       pid = Number(parent);
     }
     if (chain.length === 0) return [];
@@ -31,10 +31,11 @@ export const psTable: ProcessTable = {
     // `ps` runs arguments and environment together. Only the difference between the two listings tells them apart.
     const [bare, full] = await Promise.all([run('ps', ...columns), run('ps', WITH_ENVIRONMENT, ...columns)]);
     const [commands, withEnvironment] = [byPid(bare), byPid(full)];
-    return chain.map((info): Lineage[number] => {
-      const command = commands.get(info.pid) ?? '';
-      const environment = withEnvironment.get(info.pid)?.slice(command.length) ?? '';
-      return { ...info, args: command.split(' '), env: pickVariables(environment.split(/ (?=[^ =]+=)/)) };
+    return chain.map(({ pid, path, hasTerminal }): ProcessInfo => {
+      const command = commands.get(pid) ?? '';
+      const environment = withEnvironment.get(pid)?.slice(command.length) ?? '';
+      const env = pickVariables(environment.split(/ (?=[^ =]+=)/));
+      return { pid, program: basename(path), args: argumentsOf(command, path), env, hasTerminal };
     });
   },
 
@@ -43,16 +44,22 @@ export const psTable: ProcessTable = {
   },
 };
 
+/** On macOS `comm` is the whole first argument, so a space in it, as in `Application Support`, separates nothing. */
+function argumentsOf(command: string, comm: string): string[] {
+  const [, ...others] = command.slice(comm.length).split(' ');
+  return `${command} `.startsWith(`${comm} `) ? [comm, ...others] : command.split(' ');
+}
+
 function byPid(listing: string): Map<number, string> {
   return new Map([...listing.matchAll(/^ *(\d+) +(.*)/gm)].map(([, pid, rest = '']) => [Number(pid), rest]));
 }
 
 /** Outside a UTF-8 locale both tools escape every letter that is not ASCII. */
-const env = { PATH: '/usr/sbin:/usr/bin:/bin', LC_ALL: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' };
+const TOOL_ENV = { PATH: '/usr/sbin:/usr/bin:/bin', LC_ALL: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8' };
 
 function run(tool: string, ...args: string[]): Promise<string> {
   return new Promise((resolve, reject) => {
-    execFile(tool, args, { env, timeout: 10_000, maxBuffer: 2 ** 26 }, (error, output) => {
+    execFile(tool, args, { env: TOOL_ENV, timeout: 10_000, maxBuffer: 2 ** 26 }, (error, output) => {
       // Both exit with 1 when they find nothing.
       if (error && error.code !== 1) reject(callerErrors.lookUpFailed(tool, String(error.code ?? error.signal)));
       else resolve(output);

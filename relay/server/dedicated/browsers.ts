@@ -89,7 +89,12 @@ export class DedicatedBrowsers extends EventEmitter<{ change: [] }> {
     return this.#inTurn(name, () => this.#run(this.#get(name).name, 'window'));
   }
 
+  /**
+   * On macOS each waits until an agent needs it. Started at login it would be the first Chrome, and macOS would send
+   * it the person's links and their clicks on the Dock icon.
+   */
   restore(): void {
+    if (process.platform === 'darwin') return;
     for (const { name, stopped } of this.#file.value.browsers) {
       if (!stopped) this.revive(name).catch((error) => this.log.write(this.log.coded(error, name).message));
     }
