@@ -43,7 +43,7 @@ export class Grants extends EventEmitter<{ change: [] }> {
    * Takes effect everywhere it reaches: it replaces the host's rules for single profiles and agents,
    * and a wildcard block also replaces the narrower rules. Exceptions are set afterwards.
    */
-  set(params: { host: string; level: Level; profile?: ProfileId; account?: string }): SiteRule {
+  set(params: { host: string; level: Level; profile?: ProfileId; account?: string | null }): SiteRule {
     return this.#setStanding({ ...params, host: canonicalHost(params.host), profile: params.profile ?? null });
   }
 
@@ -138,9 +138,9 @@ export class Grants extends EventEmitter<{ change: [] }> {
     return view;
   }
 
-  #setStanding({ host, level, profile, account }: Rule): SiteRule {
+  #setStanding({ host, level, profile, account }: Omit<Rule, 'account'> & { account?: string | null }): SiteRule {
     const earlier = this.#stored.find((old) => old.host === host && old.profile === profile && old.account);
-    const kept = account ?? earlier?.account;
+    const kept = account === undefined ? earlier?.account : account;
     const rule = { host, level, profile, ...(kept && { account: kept }) };
     const replaced = (old: Rule) =>
       (profile === null || old.profile === profile) &&

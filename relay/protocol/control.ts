@@ -128,7 +128,8 @@ export const controlMethods = {
     host: z.string().max(4096),
     level: z.enum(['read', 'act', 'blocked']),
     profile,
-    account: name.optional(),
+    /** Left out, the rule keeps the account that it has. Null clears it. */
+    account: name.nullish(),
   }),
   'sites.forget': method('person')({ host: z.string().max(4096), profile, agent }),
   /** Zero minutes ends the allowance. */

@@ -108,6 +108,13 @@ test("a site's account survives a change of level", ({ guard }) => {
   ]);
 });
 
+test("a site's account can be cleared, and its rule stays", ({ guard, start }) => {
+  guard.grants.set({ host: 'corp.test', level: 'act', account: 'me@corp.test' });
+  const rule = guard.grants.set({ host: 'corp.test', level: 'act', account: null });
+  expect(rule).toStrictEqual({ host: 'corp.test', level: 'act', profile: null });
+  expect(start().grants.list().rules).toContainEqual(rule);
+});
+
 test("in any stored order the narrowest rule wins, and no agent's rule lifts a block", () => {
   const narrowestFirst = ['a.b.c.test', '*.a.b.c.test', '*.b.c.test', '*.c.test'];
   const rule = fc.record({

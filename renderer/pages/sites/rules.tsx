@@ -49,13 +49,8 @@ function Rule({ rule, onChange }: { rule: SiteRule; onChange(): Promise<void> })
   const { host, level, agent, account } = rule;
   const profile = rule.profile ?? undefined;
   const [editsAccount, setEditsAccount] = useState(false);
-  const change = (changes: Pick<Partial<SiteRule>, 'level' | 'account'>) =>
+  const change = (changes: { level?: Level; account?: string | null }) =>
     ask('sites.set', { host, level, profile, account, ...changes }).finally(onChange);
-  async function saveAccount(value: string) {
-    // Setting a rule keeps its account, so a rule loses one only by being made afresh.
-    if (!value) await ask('sites.forget', { host, profile });
-    await change({ account: value || undefined });
-  }
   const scope = [profile ?? 'Every profile', agent && `one ${agentName(agent)} agent`].filter(Boolean).join(' · ');
   return (
     <Row
@@ -71,7 +66,7 @@ function Rule({ rule, onChange }: { rule: SiteRule; onChange(): Promise<void> })
                 label={`Google account for ${host}`}
                 value={account ?? ''}
                 placeholder="The profile's own"
-                onSave={saveAccount}
+                onSave={(value) => change({ account: value || null })}
               />
             </div>
           )}
