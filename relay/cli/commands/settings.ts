@@ -1,7 +1,7 @@
 import { cliErrors } from '../../protocol/errors/cli.ts';
 import type { Settings } from '../../protocol/settings.ts';
 import { command, done } from '../command.ts';
-import { numberFrom, spelledLike } from '../parse.ts';
+import { spelledLike } from '../parse.ts';
 import { table } from '../terminal.ts';
 
 export const settingCommands = {
@@ -19,10 +19,9 @@ export const settingCommands = {
   'config set': command({
     summary: 'Change a setting. A list is separated by commas',
     args: ['name', 'value'],
-    async run({ name: typed, value: text }, relay) {
-      const settings = await relay.call('settings.get', {});
-      const name = settingNamed(typed, settings);
-      const changed = await relay.call('settings.set', { name, value: valueLike(settings[name], name, text) });
+    async run({ name: typed, value }, relay) {
+      const changed = await relay.call('settings.set', { name: typed, value });
+      const name = settingNamed(typed, changed);
       return done(`${name} is ${String(changed[name]) || 'empty'}.`, changed);
     },
   }),
@@ -32,13 +31,4 @@ function settingNamed(typed: string, settings: Settings): keyof Settings {
   const name = spelledLike(typed, Object.keys(settings));
   if (!name) throw cliErrors.unknownSetting(typed, Object.keys(settings));
   return name as keyof Settings;
-}
-
-function valueLike(current: unknown, name: string, text: string): unknown {
-  if (Array.isArray(current)) return text.match(/[^\s,"'[\]]+/g) ?? [];
-  if (typeof current === 'number') return numberFrom(name, text);
-  if (typeof current !== 'boolean') return text;
-  if (/^(true|on|yes|1)$/i.test(text.trim())) return true;
-  if (/^(false|off|no|0)$/i.test(text.trim())) return false;
-  throw cliErrors.notASwitch(name, text);
 }

@@ -13,7 +13,6 @@ export const cliErrors = {
     badRequest(`${name} must be JSON (${cause}). Put it in single quotes, or give - and pipe it in.`),
   notATime: (name: string, text: string) =>
     badRequest(`${name} cannot be "${text}". Write it like 2h, 3 days, yesterday, 14:30 or 2027-01-31 14:30.`),
-  notASwitch: (name: string, text: string) => badRequest(`${name} is true or false, and "${text}" is neither.`),
   unknownSetting: (name: string, known: string[]) =>
     badRequest(`There is no setting "${name}". Choose from ${known.join(', ')}.`),
   secretAsArgument: (id: string) =>

@@ -65,6 +65,8 @@ export const guardErrors = {
 
   unknownSetting: (name: string, known: string[]) =>
     new RelayError('BAD_REQUEST', `There is no setting ${quote(name)}. The settings are ${known.join(', ')}.`),
+  badSetting: (name: string, wanted: string, text: string) =>
+    new RelayError('BAD_REQUEST', `${name} must be ${wanted}, and ${quote(text)} is not.`),
   badCursor: () => new RelayError('BAD_REQUEST', 'cursor: pass the cursor of an earlier answer, unchanged.'),
 
   noKeychain: (cause: string) =>
