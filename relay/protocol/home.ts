@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { RelayError } from './errors/relay-error.ts';
 
-export const DEFAULT_PORT = 9333;
+const DEFAULT_PORT = 9333;
 
 /** Where one installation keeps its data, and the port it listens on. */
 export interface Home {

@@ -1,16 +1,12 @@
-import { z } from 'zod';
-
 /** Follows from the manifest's `key`. It is public, so it proves nothing about a caller. */
 export const EXTENSION_ID = 'dfalcfmdnnmoojcoklimnnhcmbicjjag';
 
 /** The file in the extension's folder that tells it how to reach its relay. */
 export const PAIRING_FILE = 'pairing.json';
 
-export const pairingSchema = z.object({
-  port: z.int(),
-  secret: z.string(),
+export interface Pairing {
+  port: number;
+  secret: string;
   /** The name of the dedicated browser that this copy of the extension was made for. */
-  dedicated: z.string().optional(),
-});
-
-export type Pairing = z.output<typeof pairingSchema>;
+  dedicated?: string;
+}

@@ -19,7 +19,7 @@ export interface RouteEnv {
   Variables: { caller: Caller };
 }
 
-export function errorResponse(error: RelayError): Response {
+function errorResponse(error: RelayError): Response {
   const headers = error.code === 'UNAUTHORIZED' ? { 'www-authenticate': 'Bearer' } : undefined;
   return Response.json({ error }, { status: HTTP_STATUS_BY_CODE[error.code], headers });
 }

@@ -1,4 +1,3 @@
-import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdir, open, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -21,8 +20,8 @@ const MAX_SCRIPT_CHARACTERS_PER_ANSWER = 16_000_000;
 
 const dayOf = (time: number) => new Date(time).toISOString().slice(0, 10);
 
-/** One JSON line per action, in a file per UTC day. `change` tells that lines were written. */
-export class Audit extends EventEmitter<{ change: [] }> {
+/** One JSON line per action, in a file per UTC day. */
+export class Audit {
   readonly #dir: string;
   readonly #redactor: Redactor;
   readonly #settings: SettingsStore;
@@ -33,7 +32,6 @@ export class Audit extends EventEmitter<{ change: [] }> {
   #work = Promise.resolve();
 
   constructor(dir: string, redactor: Redactor, settings: SettingsStore) {
-    super();
     this.#dir = join(dir, 'audit');
     this.#redactor = redactor;
     this.#settings = settings;
@@ -119,7 +117,6 @@ export class Audit extends EventEmitter<{ change: [] }> {
     const lines = batch.map(({ time, action }) => format.line(new Date(time).toISOString(), action)).join('');
     await mkdir(this.#dir, { recursive: true, mode: 0o700 });
     await appendLines(this.#pathOf(day), lines);
-    this.emit('change');
     return batch.length;
   }
 

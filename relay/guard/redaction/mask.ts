@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Match, Scanner } from './scanner.ts';
 
-export const MASK = '[redacted]';
+const MASK = '[redacted]';
 
 /** In megabytes of base64, anything shorter turns up by chance. */
 const MIN_MATCH_IN_BINARY = 10;

@@ -6,7 +6,7 @@ import { maskText, maskValue } from './mask.ts';
 import { HEAD_LENGTH, Scanner } from './scanner.ts';
 
 /** Anything shorter is not masked: it would match ordinary text everywhere. */
-export const MIN_SECRET_LENGTH = HEAD_LENGTH;
+const MIN_SECRET_LENGTH = HEAD_LENGTH;
 /** The most that a cookie holds. Of a longer secret, this much is masked. */
 const MAX_SECRET_LENGTH = 4096;
 const MAX_PER_SCOPE = 64;

@@ -1,5 +1,5 @@
-import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import type { ControlParams, ControlResult, LoginInfo } from '../../protocol/control.ts';
 import { guardErrors } from '../../protocol/errors/guard.ts';
 import { shortId } from '../random-text.ts';
@@ -21,13 +21,12 @@ function merge(saved: Saved[], logins: Login[]): Map<string, Saved> {
 }
 
 /** Stored logins. What only the vault needs is loaded on first use, since most relays never open it. */
-export class Vault extends EventEmitter<{ change: [] }> {
+export class Vault {
   readonly generatePassword = generatePassword;
   readonly #file: VaultFile<Saved>;
-  #lastChange: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(dir: string) {
-    super();
     this.#file = new VaultFile(join(dir, 'vault.json'));
   }
 
@@ -82,19 +81,16 @@ export class Vault extends EventEmitter<{ change: [] }> {
   }
 
   async close(): Promise<void> {
-    await this.#lastChange;
+    await this.#inTurn(() => undefined);
   }
 
   /** Changes run one after another, each on what the last one wrote. */
   #change<Result>(edit: (saved: Saved[]) => [Saved[], Result]): Promise<Result> {
-    const change = this.#lastChange.then(async () => {
+    return this.#inTurn(async () => {
       const [logins, result] = edit(await this.#file.read());
       await this.#file.write(logins);
-      this.emit('change');
       return result;
     });
-    this.#lastChange = Promise.allSettled([change]);
-    return change;
   }
 }
 
