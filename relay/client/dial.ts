@@ -4,6 +4,7 @@ import {
   CHALLENGE_HEADER,
   CONTROL_PATH,
   CONTROL_PROTOCOL,
+  httpHead,
   KEY_HEADER,
   KEY_PREFIX,
   keyHandshake,
@@ -31,7 +32,7 @@ export async function dial(home: Home, token?: string): Promise<{ socket: Socket
       `${CHALLENGE_HEADER}: ${callerChallenge}`,
       ...(key ? [`${KEY_HEADER}: ${key.keyId}`] : []),
     ];
-    socket.write(`${request.join('\r\n')}\r\n\r\n`);
+    socket.write(httpHead(request));
     const head = await readHead(socket, home.port);
     if (key && head.startsWith('HTTP/1.1 401')) throw connectionErrors.keyRefused();
 

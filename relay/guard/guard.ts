@@ -73,9 +73,7 @@ export class Guard {
   /** Throws unless the action may happen now. Where a grant is missing, it asks the person. */
   check(subject: Subject, url: string, access: Access): void {
     const ask = this.#missingGrant(subject, url, access);
-    if (!ask) return;
-    const wish = wishes.site(ask.host, access);
-    throw this.#earlierRefusal(ask, wish) ?? guardErrors.approvalPending(this.requests.raise(ask).id, wish);
+    if (ask) throw this.#refuseOrAsk(ask, wishes.site(ask.host, access));
   }
 
   /** Like `check`, but gives the person a moment to answer. */
@@ -104,8 +102,7 @@ export class Guard {
     this.checkPaused(agent.id);
     const ask = { kind: 'file', subject, path: real, access: purpose === 'read' ? 'read' : 'act' } as const;
     if (isPlain || this.requests.all().some((request) => allowsFile(request, ask))) return real;
-    const wish = wishes.file(real, ask.access);
-    throw this.#earlierRefusal(ask, wish) ?? guardErrors.approvalPending(this.requests.raise(ask).id, wish);
+    throw this.#refuseOrAsk(ask, wishes.file(real, ask.access));
   }
 
   async close(): Promise<void> {
@@ -142,6 +139,10 @@ export class Guard {
     const portNumber = Number(port || (protocol === 'https:' ? 443 : 80));
     if (portNumber === this.#home.port && isLoopback(host)) throw guardErrors.ownPort();
     return host;
+  }
+
+  #refuseOrAsk(ask: Ask, wish: string): RelayError {
+    return this.#earlierRefusal(ask, wish) ?? guardErrors.approvalPending(this.requests.raise(ask).id, wish);
   }
 
   /** What the person said, or left unsaid, the last time: it spares them the same prompt again. */

@@ -2,6 +2,7 @@ import { opendir, readlink, realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { guardErrors } from '../protocol/errors/guard.ts';
+import { expandTilde } from '../protocol/home.ts';
 import type { Agent } from '../protocol/identity.ts';
 
 export type Purpose = 'read' | 'write';
@@ -38,7 +39,7 @@ export function locate({ cwd, tmp }: Agent, path: string): Promise<string> {
   const base = cwd ?? tmp;
   if (!base) throw guardErrors.noLocalFiles();
   if (!path) throw guardErrors.badPath(path, 'it is empty');
-  return realTarget(resolve(base, path.replace(/^~(?=\/|$)/, homedir())));
+  return realTarget(resolve(base, expandTilde(path)));
 }
 
 /** An agent started in `/` or in the home folder has no project, and gains nothing by it. */

@@ -1,4 +1,4 @@
-interface Changing {
+export interface Changing {
   on(event: 'change', listener: () => void): unknown;
   off(event: 'change', listener: () => void): unknown;
 }

@@ -37,6 +37,11 @@ export function keyHandshake(keyHash: string): Pick<Handshake, 'secret' | 'port'
   return { secret: keyHash, port: 0, keyId: digest(keyHash) };
 }
 
+/** The head of an HTTP request or answer, for a socket that Node's HTTP code does not write to. */
+export function httpHead(lines: string[]): string {
+  return `${lines.join('\r\n')}\r\n\r\n`;
+}
+
 /** Reads the socket line by line. A line past the limit is dropped whole and reported once. */
 export function readLines(socket: Socket, onLine: (line: string) => void, onTooLarge: () => void): void {
   let parts: Buffer[] = [];

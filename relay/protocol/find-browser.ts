@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, join, resolve } from 'node:path';
+import { expandTilde } from './home.ts';
 
 const MAC_APPS = ['Google Chrome', 'Chromium', 'Google Chrome Beta', 'Google Chrome Dev', 'Google Chrome Canary'];
 const COMMANDS = ['google-chrome-stable', 'google-chrome', 'chromium', 'chromium-browser'];
@@ -11,7 +12,7 @@ const SYSTEM_FOLDERS = ['/usr/local/bin', '/usr/bin', '/snap/bin'];
 export function findBrowser(env: NodeJS.ProcessEnv = process.env, only?: 'chrome' | 'chromium'): string | undefined {
   const folders = [...(env.PATH ?? '').split(delimiter).filter(Boolean), ...SYSTEM_FOLDERS];
   const onPath = (command: string) => folders.map((folder) => resolve(folder, command));
-  const chosen = env.CHROME_RELAY_BROWSER?.trim().replace(/^~(?=\/)/, homedir());
+  const chosen = expandTilde(env.CHROME_RELAY_BROWSER?.trim() ?? '');
   if (chosen) return (chosen.includes('/') ? [programOf(resolve(chosen))] : onPath(chosen)).find(isExecutable);
   const bundles = MAC_APPS.flatMap((name) => ['/', homedir()].map((root) => join(root, 'Applications', `${name}.app`)));
   const isWanted = (path: string) => !only || /^chromium/i.test(basename(path)) === (only === 'chromium');

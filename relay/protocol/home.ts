@@ -14,8 +14,13 @@ export interface Home {
   logFile: string;
 }
 
+/** Reads a leading `~` as a shell would. */
+export function expandTilde(path: string): string {
+  return path.replace(/^~(?=\/|$)/, () => homedir());
+}
+
 export function homeFromEnv(env: NodeJS.ProcessEnv = process.env): Home {
-  const dir = resolve(env.CHROME_RELAY_HOME?.replace(/^~(?=\/|$)/, homedir()) || join(homedir(), '.chrome-relay'));
+  const dir = resolve(expandTilde(env.CHROME_RELAY_HOME || '~/.chrome-relay'));
   const port = Number(env.CHROME_RELAY_PORT || DEFAULT_PORT);
   if (!Number.isInteger(port) || port < 1 || port > 65535) {
     throw new RelayError('BAD_REQUEST', 'CHROME_RELAY_PORT must be a number from 1 to 65535.');

@@ -1,5 +1,6 @@
 import { Callers } from '../guard/callers/callers.ts';
 import { Guard } from '../guard/guard.ts';
+import type { Changing } from '../guard/until.ts';
 import { BUILD, VERSION } from '../protocol/build-info.ts';
 import { serverErrors } from '../protocol/errors/server.ts';
 import type { Home } from '../protocol/home.ts';
@@ -55,13 +56,7 @@ export function createServices(basics: Pick<Services, 'home' | 'secrets' | 'log'
     refusals: callers.refusals.list(),
   }));
 
-  const sources: { on(event: 'change', listener: () => void): unknown }[] = [
-    guard.pauses,
-    guard.requests,
-    callers.refusals,
-    browsing.events,
-    browsers,
-  ];
+  const sources: Changing[] = [guard.pauses, guard.requests, callers.refusals, browsing.events, browsers];
   for (const source of sources) source.on('change', feed.changed);
   guard.settings.on('change', () => callers.recheck());
   browsing.events.on('notice', feed.notify);

@@ -1,16 +1,17 @@
 import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { CONTROL_PATH, MAX_MESSAGE_BYTES } from '../protocol/control-wire.ts';
+import { CONTROL_PATH, httpHead } from '../protocol/control-wire.ts';
 import { grounds } from '../protocol/errors/callers.ts';
 import { HTTP_STATUS_BY_CODE, type RelayError } from '../protocol/errors/relay-error.ts';
 import { serverErrors } from '../protocol/errors/server.ts';
+import { LIMITS } from '../protocol/limits.ts';
 import { authenticate, EXTENSION_ORIGIN, screen } from './admission.ts';
 import { acceptControl } from './control/handshake.ts';
 import type { Services } from './services.ts';
 
 /** One message of the extension holds the results of several agents, and a result past their limit fails alone. */
-const MAX_EXTENSION_MESSAGE_BYTES = 4 * MAX_MESSAGE_BYTES;
+const MAX_EXTENSION_MESSAGE_BYTES = 4 * LIMITS.messageBytes;
 
 type Upgrade = (request: IncomingMessage, head: Buffer) => void | Promise<void>;
 
@@ -24,7 +25,7 @@ export function refuseSocket(socket: Duplex, error: RelayError): void {
     `content-length: ${Buffer.byteLength(body)}`,
     'connection: close',
   ];
-  socket.end(`${head.join('\r\n')}\r\n\r\n${body}`, () => socket.destroy());
+  socket.end(httpHead(head) + body, () => socket.destroy());
 }
 
 export function createUpgradeListener(services: Services) {
@@ -45,7 +46,7 @@ export function createUpgradeListener(services: Services) {
         }
       });
   }
-  const openDevTools = webSockets('DevTools', MAX_MESSAGE_BYTES);
+  const openDevTools = webSockets('DevTools', LIMITS.messageBytes);
   const openExtension = webSockets('browser', MAX_EXTENSION_MESSAGE_BYTES);
 
   const upgradesByPath: Record<string, Upgrade> = {

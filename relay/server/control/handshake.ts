@@ -4,6 +4,7 @@ import { Visitor } from '../../guard/callers/visitor.ts';
 import {
   CHALLENGE_HEADER,
   CONTROL_PROTOCOL,
+  httpHead,
   KEY_HEADER,
   keyHandshake,
   PROOF_HEADER,
@@ -46,7 +47,7 @@ export function acceptControl(services: Services, { headers, socket }: IncomingM
     `${CHALLENGE_HEADER}: ${handshake.relayChallenge}`,
     `${PROOF_HEADER}: ${prove('relay', handshake)}`,
   ];
-  socket.write(`${answer.join('\r\n')}\r\n\r\n`);
+  socket.write(httpHead(answer));
 
   new ControlConnection(services, socket, (firstMessage) => {
     const hello = parse(helloSchema, firstMessage);
