@@ -6,7 +6,7 @@ import type { Visit } from './call.ts';
 import type { PageDocument } from './document.ts';
 import type { PageElement } from './refs.ts';
 
-export const MAX_RESULT_MEGABYTES = 24;
+const MAX_RESULT_MEGABYTES = 24;
 
 export function checkSize(text: string): string {
   if (Buffer.byteLength(text) > MAX_RESULT_MEGABYTES * 2 ** 20) throw toolErrors.resultTooLarge(MAX_RESULT_MEGABYTES);

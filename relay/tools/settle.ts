@@ -4,6 +4,7 @@ import type { Activity } from '../page/tools/activity.ts';
 import { hasCode } from '../protocol/errors/relay-error.ts';
 import type { Visit } from './call.ts';
 import { Gone, ifGone, PageDocument } from './document.ts';
+import { FRAME_TIMEOUT_MS } from './page.ts';
 import { AFTER_ACTION, AFTER_NAVIGATION, type OpenRequest, type Patience, Readiness } from './readiness.ts';
 import { within } from './waiting.ts';
 
@@ -97,7 +98,7 @@ function ifGoneOrSealed(error: unknown): undefined {
 /** Fails with `SIGN_IN_NEEDED` if a settled page is a wall. True if a sign-in has moved the tab on. */
 export async function passWall({ tab, page, signal }: Visit, waits: boolean): Promise<boolean> {
   // The page reports by itself only a moment after it has changed.
-  await tab.pages.watcher(tab.frames.main, 'wall');
+  await within(FRAME_TIMEOUT_MS, tab.pages.watcher(tab.frames.main, 'wall'));
   return page.session.signIns.pass(tab, { waits, signal });
 }
 

@@ -1,54 +1,20 @@
 /** Times the tools beside @playwright/mcp and Playwright, each on Chrome's own port in a second Chrome. */
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { chromium } from 'playwright-core';
 import { ROOT } from '../../build/sources.ts';
 import { Chrome } from '../support/chrome.ts';
 import { TLS_FLAGS } from '../support/oidc.ts';
 import { Stage } from '../support/stage.ts';
 import { connectMcp, connectOurMcp } from '../tools/calling.ts';
-import { html, kindsOfPage, pagesOfEveryKind, serve, table } from '../tools/pages/kinds.ts';
+import { html, table } from '../tools/pages/kinds.ts';
 import { startApps, TASKS } from '../tools/tasks.ts';
+import { measureFetch } from './fetch.ts';
 import { WITH_CODE, WITH_TOOLS } from './playwright-tasks.ts';
-
-export interface Figure {
-  name: string;
-  unit: 'ms' | 'bytes' | 'calls' | 'pages';
-  ours: number;
-  theirs: number;
-  /** The most that ours may be, as a share of theirs. */
-  goal?: number;
-}
+import { type Figure, medians, timed } from './side-by-side.ts';
 
 const USUAL_PARTS = ['tasks', 'actions', 'fetch'];
 const PARTS = [...USUAL_PARTS, 'large'];
-/** Playwright never sees a polling page's network go idle. */
-const IDLE_TIMEOUT_MS = 3000;
-/** Agents think between calls, and neither side should be timed while the other is tidying up. */
-const PAUSE_MS = 500;
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  await sleep(PAUSE_MS);
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-/** The sides take turns, so that a busy moment falls on both. */
-async function medians(rounds: number, ours: () => Promise<number>, theirs: () => Promise<number>) {
-  const times = [];
-  for (let round = 0; round < rounds; round++) times.push([await ours(), await theirs()]);
-  return {
-    unit: 'ms',
-    ours: median(times.map(([time]) => time)),
-    theirs: median(times.map(([, time]) => time)),
-  } as const;
-}
 
 async function measureTasks({ stage, plain, ours, theirs }): Promise<Figure[]> {
   const apps = await startApps(stage, plain);
@@ -91,7 +57,7 @@ async function compareCall(
   let gaveUp = false;
   const ourTurn = async () => {
     await ours.use('navigate', { url });
-    return timed(async () => assert((await ours.use(...own)).includes(shows)));
+    return timed(async () => assert((await own(ours.use)).includes(shows)));
   };
   const theirTurn = async () => {
     await theirs.use('browser_navigate', { url });
@@ -106,13 +72,33 @@ async function compareCall(
   return { name: gaveUp ? `${name} (Playwright timed out)` : name, ...times };
 }
 
+async function everyPart(use, offset = 0): Promise<string> {
+  const part = await use('read_page', { target: 'table', offset });
+  const next = /with offset (\d+)/.exec(part)?.[1];
+  return next ? part + (await everyPart(use, Number(next))) : part;
+}
+
 async function measureTable(sides, rows: number, goal?: number): Promise<Figure[]> {
   const url = sides.stage.site.page(table(rows));
   const row = `Customer ${rows - 9}`;
   const compare = (name: string, own, peer, shows: string) => compareCall(sides, name, url, own, peer, shows);
   return [
-    { ...(await compare(`Outline of ${rows} rows, ours folded`, ['read_page'], ['browser_snapshot'], 'Export')), goal },
-    await compare(`Finding one of ${rows} rows`, ['find', { query: row }], ['browser_find', { text: row }], row),
+    {
+      ...(await compare(
+        `Outline of ${rows} rows, ours folded`,
+        (use) => use('read_page'),
+        ['browser_snapshot'],
+        'Export',
+      )),
+      goal,
+    },
+    await compare(`Outline of ${rows} rows, ours unfolded in several calls`, everyPart, ['browser_snapshot'], row),
+    await compare(
+      `Finding one of ${rows} rows`,
+      (use) => use('find', { query: row }),
+      ['browser_find', { text: row }],
+      row,
+    ),
   ];
 }
 
@@ -122,64 +108,10 @@ async function measureActions(sides): Promise<Figure[]> {
   const form = site.page(
     html('<form method="post" action="/sent"><label>Name <input name="name"></label><button>Send</button></form>'),
   );
-  const [own, peer] = [
-    ['click', { target: 'Send' }],
-    ['browser_click', { target: 'text=Send' }],
-  ];
+  const [own, peer] = [(use) => use('click', { target: 'Send' }), ['browser_click', { target: 'text=Send' }]];
   const click = await compareCall(sides, 'A click that submits a form', form, own, peer, 'Thank you');
   assert.equal(site.visitsTo('/sent').length, 2 * sides.rounds);
   return [{ ...click, goal: 1 / 5 }, ...(await measureTable(sides, 2000, 1 / 5))];
-}
-
-async function measureFetch({ stage: { site }, plain, ours, rounds }): Promise<Figure[]> {
-  const otherSite = site.url('', 'two.test');
-  serve(site, pagesOfEveryKind(otherSite));
-  const browser = await chromium.connectOverCDP(plain.endpoint);
-  const page = await browser.contexts()[0].newPage();
-  const kinds = [];
-  for (const [name, { expected }] of Object.entries(kindsOfPage(otherSite))) {
-    const url = site.url(`/kinds/${name}`);
-    const texts = { ours: '', theirs: '' };
-    let goesIdle = true;
-    const own = async () => {
-      texts.ours = await ours.use('fetch', { url, limit: 1_000_000 });
-    };
-    const peer = async () => {
-      await page.goto(url, { waitUntil: 'networkidle', timeout: IDLE_TIMEOUT_MS }).catch((error) => {
-        assert.equal(error.name, 'TimeoutError');
-        goesIdle = false;
-      });
-      texts.theirs = await page.innerText('body');
-    };
-    const afterPeer = async () => {
-      const time = await timed(peer);
-      await page.goto('about:blank');
-      return time;
-    };
-    const times = await medians(Math.ceil(rounds / 2), () => timed(own), afterPeer);
-    const isWhole = (text: string) => Number(expected.every((part) => text.includes(part)));
-    kinds.push({ name, ...times, goesIdle, whole: { ours: isWhole(texts.ours), theirs: isWhole(texts.theirs) } });
-  }
-  await browser.close();
-  const totals = (list) => ({ ours: sum(list.map(({ ours }) => ours)), theirs: sum(list.map(({ theirs }) => theirs)) });
-  const idle = kinds.filter(({ goesIdle }) => goesIdle);
-  const both = idle.filter(({ whole }) => whole.ours && whole.theirs);
-  return [
-    ...kinds.map(({ name, ours, theirs, goesIdle }) => ({
-      name: `fetch: ${name}${goesIdle ? '' : ' (never idle)'}`,
-      unit: 'ms',
-      ours,
-      theirs,
-    })),
-    { name: `fetch: all ${kinds.length} kinds`, unit: 'ms', ...totals(kinds), goal: 1 / 3 },
-    {
-      name: `fetch: the ${both.length} kinds that go idle and both read in full`,
-      unit: 'ms',
-      ...totals(both),
-      goal: 1 / 3,
-    },
-    { name: 'fetch: kinds read in full', unit: 'pages', ...totals(kinds.map(({ whole }) => whole)) },
-  ];
 }
 
 export async function benchTools({ rounds = 5, parts = USUAL_PARTS } = {}): Promise<Figure[]> {

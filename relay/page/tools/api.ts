@@ -2,7 +2,7 @@
 import type { Fields } from '../../protocol/tools/fetching.ts';
 import { activity, nextFrame } from './activity.ts';
 import { aim, aimThroughFrame, elementAt, endWatch, type Intent, type Point, throughFrame, watchPress } from './aim.ts';
-import { changes, excerpt, look } from './changes.ts';
+import { changes, excerpt, outlineOf } from './changes.ts';
 import { content, type Mode } from './content.ts';
 import { BadSelector, extract } from './extract.ts';
 import { checkTyped, fieldInfo, fileInput, focus, isMac, optionOf, selectOptions, setPicker } from './fields.ts';
@@ -10,7 +10,6 @@ import { find } from './find.ts';
 import { elementOf, frameIdsByOwner, idOf } from './ids.ts';
 import { locate } from './locate.ts';
 import { REF } from './marks.ts';
-import { outlineLines } from './outline.ts';
 import { type Direction, scroll } from './scrolling.ts';
 import { oneLine, squash, visibleText } from './text.ts';
 import { isSelector, isVisible, pageRoot, queryAll } from './tree.ts';
@@ -30,7 +29,7 @@ export const api = {
   },
 
   outline: (root: Id | null, options: { controls?: boolean; skip: number; length: number }) => {
-    const lines = root === null ? look() : outlineLines(elementOf(root));
+    const lines = outlineOf(optional(root), options.skip > 0);
     const kept = options.controls ? lines.filter((line) => line.includes(REF) || /^[#\p{Cc}]/u.test(line)) : lines;
     return excerpt(kept, options.length, options.skip);
   },

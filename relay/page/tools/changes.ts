@@ -17,6 +17,11 @@ export interface Changes {
 const MAX_REMOVED_LENGTH = 100;
 
 let lastSeen: string[] | undefined;
+let beingPaged: { root: Element | undefined; lines: string[] } | undefined;
+const onceChanged = new MutationObserver(() => {
+  beingPaged = undefined;
+  onceChanged.disconnect();
+});
 
 /** The first `skip` lines, and after them as many as fit in `length`. */
 export function excerpt(lines: string[], length: number, skip = 0): Excerpt {
@@ -26,9 +31,19 @@ export function excerpt(lines: string[], length: number, skip = 0): Excerpt {
 }
 
 /** The page's outline, which later changes are measured from. */
-export function look(): string[] {
+function look(): string[] {
+  beingPaged = undefined;
   lastSeen = outlineLines();
   return lastSeen;
+}
+
+/** Going on through a long outline does not walk the page again, unless the page has changed. */
+export function outlineOf(root: Element | undefined, isGoingOn: boolean): string[] {
+  if (isGoingOn && beingPaged && beingPaged.root === root) return beingPaged.lines;
+  const lines = root ? outlineLines(root) : look();
+  beingPaged = { root, lines };
+  onceChanged.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  return lines;
 }
 
 /** The lines of `lines` that `others` lacks, counting repeats. */

@@ -7,6 +7,8 @@ import { contains, forEachChild, isVisible, openModal, pageRoot } from './tree.t
 
 const MAX_NAME_LENGTH = 100;
 const MAX_RUN_LENGTH = 400;
+const MAX_LINE_LENGTH = 3000;
+const LINE_PIECE = new RegExp(`\\S.{0,${MAX_LINE_LENGTH}}(?= |$)|\\S+`, 'gs');
 /** A longer list is folded to its start, its end and what is in view, so the rest of the page is not crowded out. */
 const MAX_UNFOLDED_ITEMS = 200;
 const SHOWN_AT_START = 50;
@@ -148,19 +150,20 @@ function isEmptyBox(element: Element): boolean {
   return width === 0 || height === 0;
 }
 
+/** Results are cut between lines, so no line may be too long for one. */
+function linesOf(text: string): string[] {
+  return text
+    .split('\n')
+    .flatMap((line) => (line.length > MAX_LINE_LENGTH ? (line.match(LINE_PIECE) ?? []) : line || []));
+}
+
 /** A part that is asked for by name is given whole. */
 export function outlineLines(root?: Element, whole = root !== undefined): string[] {
-  const write = (element: Element) => new OutlineWriter(whole).write(element);
+  const write = (element: Element) => linesOf(new OutlineWriter(whole).write(element));
   const modal = root ? undefined : openModal();
-  if (!modal)
-    return write(root ?? pageRoot())
-      .split('\n')
-      .filter(Boolean);
+  if (!modal) return write(root ?? pageRoot());
   // A dialog's menus and messages are often kept outside it.
   const popups = [...document.querySelectorAll('[role=listbox], [role=menu], [role=alert], [role=status]')];
   const parts = [modal, ...popups.filter((popup) => !contains(modal, popup) && isVisible(popup))];
-  return [
-    ...parts.flatMap((part) => write(part).split('\n')).filter(Boolean),
-    '(the page behind the dialog is left out)',
-  ];
+  return [...parts.flatMap(write), '(for the page behind the dialog: read_page body)'];
 }

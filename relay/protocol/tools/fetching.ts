@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineTool, flag, MAX_WAIT_MS, mode, offset, phrase, profile, READ_ONLY, tab_id, url } from './define.ts';
 
-export const MAX_URLS = 100;
+const MAX_URLS = 100;
 const MAX_FIELD_DEPTH = 8;
 
 /** What `extract` takes from the first element that `selector` matches, or with `all` from each. */
