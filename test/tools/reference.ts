@@ -1,4 +1,11 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from '../../build/sources.ts';
 import { fieldsOf, type ToolField, type ToolName, toolNamed, toolNames } from '../../relay/protocol/tools/catalogue.ts';
+
+export const PAGE_PATH = join(ROOT, 'docs/tools.md');
+const HEADING = '## Reference\n\n';
 
 const cell = (text: string) => text.replaceAll('|', '\\|');
 
@@ -22,7 +29,10 @@ function section(name: ToolName): string {
   ].join('\n\n');
 }
 
-/** The reference part of `docs/tools.md`. */
-export function toolReference(): string {
-  return `${toolNames.map(section).join('\n\n')}\n`;
+/** The page as it should be: its guide as it stands, and the reference from the catalogue, through the formatter. */
+export function currentPage(): string {
+  const [guide] = readFileSync(PAGE_PATH, 'utf8').split(HEADING);
+  const input = `${guide}${HEADING}${toolNames.map(section).join('\n\n')}\n`;
+  const biome = join(ROOT, 'node_modules/.bin/biome');
+  return execFileSync(biome, ['format', '--stdin-file-path=docs/tools.md'], { cwd: ROOT, input, encoding: 'utf8' });
 }

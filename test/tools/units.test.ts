@@ -1,20 +1,15 @@
-import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toUrl } from '../../relay/tools/addresses.ts';
 import { chordEvents } from '../../relay/tools/keys.ts';
 import { fenced, pageOf } from '../../relay/tools/output.ts';
 import { AFTER_ACTION, AFTER_LOAD, Readiness } from '../../relay/tools/readiness.ts';
-import { toolReference } from './reference.ts';
+import { currentPage, PAGE_PATH } from './reference.ts';
 
 const SEEDED = { seed: 6, numRuns: 300 };
-const REFERENCE_HEADING = '## Reference\n\n';
 
 test('the reference in docs/tools.md is current (vitest -u rewrites it)', async () => {
-  const path = fileURLToPath(new URL('../../docs/tools.md', import.meta.url));
-  const [guide] = readFileSync(path, 'utf8').split(REFERENCE_HEADING);
-  await expect(guide + REFERENCE_HEADING + toolReference()).toMatchFileSnapshot(path);
+  await expect(currentPage()).toMatchFileSnapshot(PAGE_PATH);
 });
 
 test.for([
