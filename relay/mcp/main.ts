@@ -1,9 +1,10 @@
-import { type CallToolResult, Server } from '@modelcontextprotocol/server';
+import { type CallToolResult, ProtocolError, ProtocolErrorCode, Server } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { VERSION } from '../protocol/build-info.ts';
 import type { ToolResult } from '../protocol/control.ts';
 import { RelayError } from '../protocol/errors/relay-error.ts';
-import { isToolName, toolNamed } from '../protocol/tools/catalogue.ts';
+import { toolErrors } from '../protocol/errors/tools.ts';
+import { isToolName, toolNamed, toolNames } from '../protocol/tools/catalogue.ts';
 import { listTools } from '../protocol/tools/listing.ts';
 import { type McpOptions, RelayLink } from './link.ts';
 
@@ -30,7 +31,9 @@ function createServer(link: RelayLink): Server {
   server.setRequestHandler('tools/list', () => ({ tools: listTools() }));
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
     const { name } = params;
-    const input = { ...(isToolName(name) && toolNamed(name).mcpDefaults), ...params.arguments };
+    if (!isToolName(name))
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, toolErrors.unknownTool(name, toolNames).message);
+    const input = { ...toolNamed(name).mcpDefaults, ...params.arguments };
     const thread = mcpReq._meta?.threadId;
     try {
       const result = await link.call(name, input, typeof thread === 'string' ? thread : undefined, mcpReq.signal);

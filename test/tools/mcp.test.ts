@@ -44,6 +44,7 @@ test('a picture comes as one, a long page in parts, and an error starts with its
     type: 'image',
     mimeType: 'image/jpeg',
   });
+  await expect(client.callTool({ name: 'clack' })).rejects.toMatchObject({ code: -32602 });
   await expect(client.use('click', { target: 5 })).rejects.toThrow(/^BAD_REQUEST: target/);
 });
 
