@@ -7,6 +7,9 @@ type Rule = chrome.declarativeNetRequest.Rule;
 
 const inTurn = serial();
 
+/** A longer expression is more than Chrome will compile. */
+const MOST_DOTS = 12;
+
 /** A condition that names no types leaves out page loads. */
 const resourceTypes = Object.values(chrome.declarativeNetRequest.ResourceType);
 
@@ -24,14 +27,11 @@ export function applyBlockRules(): Promise<void> {
       chrome.declarativeNetRequest.getSessionRules(),
     ]);
     const tabIds = [...heldTabs].filter(([, { shown }]) => !shown).map(([tabId]) => tabId);
-    const conditions = [
-      { blocks: true, match: { regexFilter: `^[a-z]+://([^/]*@)?(127\\.[0-9.]+|[^/]*localhost\\.?):${port}/` } },
-      ...rules.map(([host, level]) => ({ blocks: level === 'blocked', match: matchFor(host) })),
-    ];
-    const addRules = conditions.map(
-      ({ blocks, match }, index): Rule => ({
+    const ownPort = { regexFilter: `^[a-z]+://([^/]*@)?(127\\.[0-9.]+|[^/]*localhost\\.?):${port}/` };
+    const addRules = [{ priority: 1000, blocks: true, match: ownPort }, ...bundle(rules)].map(
+      ({ priority, blocks, match }, index): Rule => ({
         id: index + 1,
-        priority: conditions.length - index,
+        priority,
         action: { type: blocks ? 'block' : 'allow' },
         condition: { ...match, tabIds, resourceTypes },
       }),
@@ -43,9 +43,21 @@ export function applyBlockRules(): Promise<void> {
   });
 }
 
-function matchFor(host: string): Rule['condition'] {
-  if (host.startsWith('*.')) return { requestDomains: [host.slice(2)] };
-  // `requestDomains` takes in subdomains too, so the filter pins where the name starts, after any credentials.
-  const name = host.replace(/[.[\]]/g, '\\$&');
-  return { regexFilter: `^[a-z]+://([^/]*@)?${name}\\.?[:/]`, isUrlFilterCaseSensitive: true };
+/** Chrome limits the number of rules, but not the hosts in one. So hosts that are equally specific share a rule. */
+function bundle(rules: readonly HostRule[]) {
+  const bundlesByKind = new Map<string, { priority: number; blocks: boolean; match: Rule['condition'] }>();
+  for (const [pattern, level] of rules) {
+    const host = pattern.replace(/^\*\./, '');
+    const dots = host.split('.').length - 1;
+    const isExact = host === pattern;
+    const kind = { priority: 2 * dots + (isExact ? 2 : 1), blocks: level === 'blocked' };
+    // `requestDomains` takes in subdomains too, which the number of dots in the name then rules out.
+    const regexFilter =
+      isExact && dots < MOST_DOTS ? `^[a-z]+://([^/]*@)?([^./@]+\\.){${dots}}[^./@]+\\.?(:\\d+)?/` : undefined;
+    const key = JSON.stringify(kind);
+    const shared = bundlesByKind.get(key) ?? { ...kind, match: { regexFilter, requestDomains: [] } };
+    shared.match.requestDomains?.push(host);
+    bundlesByKind.set(key, shared);
+  }
+  return bundlesByKind.values();
 }

@@ -27,14 +27,14 @@ export async function stayConnected(): Promise<never> {
   await heldTabs.loaded;
   for (let waitedMs = 0; ; ) {
     // Without a relay to resume them, intercepted requests and new frames would wait for ever.
-    await Promise.all([...heldTabs.keys()].map(detach));
+    await Promise.allSettled([...heldTabs.keys()].map(detach));
     let status = await connect();
     while (status !== 'connected') {
       await chrome.storage.session.set({ status });
       const delay = status === 'refused' ? REFUSED_RETRY_MS : RETRY_MS;
       await new Promise((resolve) => setTimeout(resolve, delay));
       waitedMs += delay;
-      if (waitedMs > ORPHAN_MS) await Promise.all([...heldTabs.keys()].map(closeTab));
+      if (waitedMs > ORPHAN_MS) await Promise.allSettled([...heldTabs.keys()].map(closeTab));
       status = await connect();
     }
     waitedMs = 0;
@@ -90,16 +90,13 @@ function serve(socket: WebSocket, onAccepted: () => void): void {
   socket.addEventListener('close', () => clearInterval(heartbeat));
   socket.addEventListener('message', onAccepted, { once: true });
 
-  let unanswered = 0;
   socket.onmessage = ({ data }) => {
     for (const call of JSON.parse(data) as Call[]) {
-      unanswered++;
-      perform(call)
-        .then(
-          (result) => lines.reply(call[0], result),
-          (error: Error) => lines.fail(call[0], error.message),
-        )
-        .then(() => --unanswered === 0 && lines.flush());
+      lines.unanswered++;
+      perform(call).then(
+        (result) => lines.reply(call[0], result),
+        (error: Error) => lines.fail(call[0], error.message),
+      );
     }
   };
 }

@@ -9,7 +9,13 @@ import { ifClosed, whenEditable } from './support.ts';
 import { closeOwnWindow, someWindow } from './windows.ts';
 
 export async function openTab(label: string | null): Promise<HeldTab> {
-  const tab = await inTurn(async () => takeIn(await createBlankTab(), label));
+  const tab = await inTurn(async () => {
+    const blank = await createBlankTab();
+    return takeIn(blank, label).catch(async (error) => {
+      if (blank.id !== undefined) await chrome.tabs.remove(blank.id).catch(ifClosed);
+      throw error;
+    });
+  });
   try {
     await Promise.all([applyBlockRules(), chrome.debugger.attach({ tabId: tab.tabId }, '1.3')]);
     return tab;

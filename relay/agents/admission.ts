@@ -14,6 +14,9 @@ import { PERSON_WAIT_MS } from './sign-in/waiting.ts';
 const HOP_QUIET_MS = 400;
 const HOP_MOST_MS = 4000;
 
+/** Aimed at a position or at the focus, which mean something else on the next page. */
+const INPUT = new Set(['click', 'type', 'press', 'drag']);
+
 type Need = Pick<Action, 'asksToAct' | 'signal'> & { access: Access; waits: boolean };
 
 /** Whether one agent, in one profile, may do something now: paused? sealed? granted? */
@@ -77,7 +80,8 @@ export class Admission {
     return refusal ?? (tab?.seal && browserErrors.sealed());
   }
 
-  async #waitFor({ tab, destination, within }: Action, need: Need): Promise<void> {
+  async #waitFor({ name, tab, destination, within }: Action, need: Need): Promise<void> {
+    const loaderId = tab?.frames.main.loaderId;
     const { agents, signIns } = this.session;
     const deadline = AbortSignal.timeout(PERSON_WAIT_MS);
     const patience = { ...need, deadline: performance.now() + PERSON_WAIT_MS };
@@ -102,6 +106,7 @@ export class Admission {
     this.checkTab(tab, destination);
     for (const url of addresses()) await this.#permit(url, { ...need, waits: false }, deadline);
     if (destination === undefined && tab?.isWithheld) throw browserErrors.pageLeft();
+    if (INPUT.has(name) && tab?.frames.main.loaderId !== loaderId) throw browserErrors.pageChanged();
   }
 
   async #permit(url: string, { access, asksToAct, waits, signal }: Need, deadline: AbortSignal): Promise<void> {
@@ -120,7 +125,7 @@ export class Admission {
 }
 
 /** A host that only sends the tab on needs no grant, so nobody is asked until the tab has come to rest. */
-export async function passHops(tab: Tab, signal?: AbortSignal): Promise<void> {
+async function passHops(tab: Tab, signal?: AbortSignal): Promise<void> {
   const { main } = tab.frames;
   const start = performance.now();
   while (tab.isWithheld && !tab.isPaused && !tab.seal && !tab.wall && !tab.gone && !signal?.aborted) {

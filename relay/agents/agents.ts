@@ -207,9 +207,10 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
     });
     profile.on('secret', (value, replaces, url) => learnSecret(guard, value, replaces, url));
     profile.on('cancelled', () => {
-      if (guard.pauses.all) return;
+      // Chrome reports it once for each tab.
+      const isNews = !guard.pauses.all || this.sessions().some((session) => !session.isPaused());
       guard.pauses.pause();
-      this.emit('notice', { kind: 'debugging-cancelled', profile: profile.name });
+      if (isNews) this.emit('notice', { kind: 'debugging-cancelled', profile: profile.name });
     });
     profile.on('found', (tab, text) => {
       const label = readLabel(text);

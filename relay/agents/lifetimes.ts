@@ -10,10 +10,13 @@ export const TICK_MS = 1000;
  */
 export function isOver(session: AgentSession, guard: Guard): boolean {
   const { tabs, busy, connections, pid, agent } = session;
-  if (busy > 0 || [...tabs].some(({ seal }) => seal)) return false;
+  // A tab that the person merely has in front outlives its session, as their own.
+  const isSigningIn = [...tabs].some((tab) => tab.seal && (tab.seal !== 'person' || session.signIns.memoOf(tab)));
+  if (busy > 0 || isSigningIn) return false;
   if (connections === 0 && (tabs.size === 0 ? session.idleMs >= 60_000 : pid !== undefined && !isRunning(pid)))
     return true;
-  const isWaiting = tabs.size > 0 && (session.isPaused() || guard.requests.isWaiting(agent.id));
+  const isWaiting =
+    tabs.size > 0 && (session.isPaused() || guard.requests.isWaiting(agent.id) || [...tabs].every(({ seal }) => seal));
   if (!isWaiting) session.idleMs += TICK_MS;
   return tabs.size > 0 && session.idleMs >= guard.settings.value.idleMinutes * 60_000;
 }

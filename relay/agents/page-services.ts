@@ -2,6 +2,7 @@ import type { Tab } from '../browser/tab.ts';
 import type { Guard } from '../guard/guard.ts';
 import { hostOf } from '../protocol/rules.ts';
 import type { AgentSession } from './session.ts';
+import { isWorking } from './states.ts';
 
 /** What a session does for its pages' scripts: it keeps their clipboard, and learns their secrets. */
 export class PageServices {
@@ -23,7 +24,8 @@ export class PageServices {
         const { value, replaces } = message;
         // A key that the agent adds to a secret must not make the secret itself forgotten.
         const isAgents = !tab.seal && (supplied.includes(value) || (replaces && supplied.justTyped(value.slice(-1))));
-        if (!isAgents) learnSecret(guard, value, replaces, frame.site);
+        const mayBeAgents = !tab.seal && isWorking(this.#session);
+        if (!isAgents) learnSecret(guard, value, mayBeAgents ? undefined : replaces, frame.site);
       }
     });
   }

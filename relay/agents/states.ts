@@ -4,7 +4,7 @@ import type { AgentState, TabState } from '../protocol/state.ts';
 import type { AgentSession } from './session.ts';
 
 /** An agent thinks for seconds between actions, and counts as working meanwhile. */
-export const WORKING_MS = 10_000;
+const WORKING_MS = 10_000;
 
 export function isWorking({ busy, lastActiveAt }: AgentSession): boolean {
   return busy > 0 || performance.now() - lastActiveAt < WORKING_MS;
@@ -38,8 +38,8 @@ export function describeAgents(sessions: AgentSession[]): AgentState[] {
 }
 
 /** An agent can read its own state, so of a page that is withheld from it this gives only the origin. */
-function describeTab({ id, url, title, seal, frames }: Tab): TabState {
-  const isShown = !seal && frames.main.visible;
+function describeTab({ id, url, title, seal, frames, policy }: Tab): TabState {
+  const isShown = !seal && frames.main.visible && policy.allows(url, 'read');
   return {
     id,
     url: isShown ? url : hostOf(url) ? `${new URL(url).origin}/` : 'about:blank',

@@ -29,6 +29,7 @@ export class CdpSession implements Address {
   hasLoadedScript = false;
   /** Set while Chrome holds a new frame or worker back: the clients that have yet to let it run. */
   #awaited: Set<Attachment> | undefined;
+  #sending = 0;
   #setupTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -69,17 +70,32 @@ export class CdpSession implements Address {
   async sendRaw(method: string, params: object): Promise<RawJson> {
     const { tab } = this;
     let hidings = 0;
-    const result = await tab.debuggee.command(this, method, params, () => {
+    const admit = () => {
       hidings = tab.hidings;
       if (tab.isWithheld) return tab.policy.admit(tab);
       if (!this.visible) throw this.closed ? browserErrors.frameGone() : browserErrors.frameHidden();
+      // It was admitted for the page that was there before a forced detach.
+      if (!this.frame?.open && method.startsWith('Input.')) throw browserErrors.pageChanged();
       return undefined;
-    });
+    };
+    let result: RawJson;
+    this.#sending++;
+    try {
+      result = await tab.debuggee.command(this, method, params, admit);
+    } finally {
+      this.#sending--;
+    }
     // Chrome holds a command back during a navigation and then runs it on the new page.
-    const isBoundToItsPage = result === '{}' || 'uniqueContextId' in params || 'objectId' in params;
+    const isBoundToItsPage =
+      result === '{}' || (method.startsWith('Runtime.') && ('uniqueContextId' in params || 'objectId' in params));
     if (!isBoundToItsPage && (tab.hidings !== hidings || (!this.closed && !this.visible)))
       throw browserErrors.pageLeft();
     return result;
+  }
+
+  /** A command on the agent's behalf that neither reads nor changes the page that is there, so needs no grant for it. */
+  sendBlind(method: string, params: object): Promise<RawJson> {
+    return this.tab.debuggee.command(this, method, params, () => this.tab.policy.checkTab(this.tab));
   }
 
   /** A command of the relay's own. Its result must not reach the agent unchecked. */
@@ -96,6 +112,11 @@ export class CdpSession implements Address {
       return ifPageGone(error);
     });
     return result === undefined ? undefined : JSON.parse(result);
+  }
+
+  /** What the relay answers by itself must not overtake the replies to commands that a client sent before. */
+  async caughtUp(): Promise<void> {
+    if (this.#sending > 0 || !this.tab.debuggee.isReady) await this.own('Runtime.enable');
   }
 
   attach(sink: EventSink): Attachment {

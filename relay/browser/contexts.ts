@@ -14,6 +14,7 @@ export class Context {
   readonly origin: string;
   readonly isDefault: boolean;
   readonly frameId: string | undefined;
+  readonly #hasHost: boolean;
 
   constructor(
     readonly session: CdpSession,
@@ -24,6 +25,7 @@ export class Context {
     this.uniqueId = description.uniqueId;
     this.name = description.name;
     this.origin = description.origin;
+    this.#hasHost = hostOf(this.origin) !== undefined;
     this.isDefault = session.isWorker || description.auxData?.isDefault === true;
     this.frameId = description.auxData?.frameId;
   }
@@ -40,7 +42,7 @@ export class Context {
   get isAgents(): boolean {
     const { tab } = this.session;
     if (!this.frame?.visible || this.origin.startsWith('chrome-extension:')) return false;
-    if (hostOf(this.origin) && !tab.policy.allows(this.origin, 'read')) return false;
+    if (this.#hasHost && !tab.policy.allows(this.origin, 'read')) return false;
     return this.isDefault || tab.clientWorlds.has(this.name);
   }
 }

@@ -73,15 +73,15 @@ export class Debuggee {
         return await link.command(session, method, params);
       } catch (error) {
         const dialog = tab.dialogs.current;
-        if (dialog && hasCode(error, 'TIMEOUT')) throw browserErrors.dialogOpen(dialog.type, dialog.message);
-        if (!wasNotSent(error) && !hasCode(error, 'INTERRUPTED')) throw error;
+        if (dialog && hasCode(error, 'TIMEOUT')) throw browserErrors.heldByDialog(dialog.type);
+        if (tab.gone || (!wasNotSent(error) && !hasCode(error, 'INTERRUPTED'))) throw error;
         // Whether to attach again depends on why Chrome detached, which the extension reports by itself.
         if (!wasNotSent(error)) await tab.until(() => generation !== this.generation, RETRY_MS);
         this.restartAfter(generation);
         if (wasNotSent(error) || isSafeToRepeat(method, params)) continue;
         const fate = await fateOfInput(tab, method, params, sentAt);
         if (fate === 'landed') return '{}';
-        if (fate === 'unknown') throw tab.gone ?? error;
+        if (fate === 'unknown') throw error;
       }
     }
   }

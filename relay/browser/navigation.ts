@@ -22,10 +22,11 @@ export async function navigate(
   if (protocol !== 'about:' && protocol !== 'data:') {
     // Sent on the tab's own session, because a frame's may end with the navigation and take the reply with it.
     const params = { ...request, frameId: frame.id };
-    return JSON.parse(await tab.debuggee.command(tab.root, 'Page.navigate', params, () => tab.policy.checkTab(tab)));
+    return JSON.parse(await tab.root.sendBlind('Page.navigate', params));
   }
   // Chrome lets no extension take a tab to a `data:` address. A blank page, which has no origin either, gets its content.
   const html = protocol === 'data:' ? await markupOf(request.url) : undefined;
+  tab.policy.checkTab(tab);
   await blank(frame);
   if (html !== undefined)
     await tab.whileEditing(() => frame.session.send('Page.setDocumentContent', { frameId: frame.id, html }));
@@ -44,13 +45,12 @@ export async function blank(frame: Frame): Promise<void> {
     const hasArrived = () => frame.loaderId !== loaderId && frame.hasReached('load') && frame.context() !== undefined;
     if (!(await tab.until(hasArrived, LIMITS.commandMs))) throw tab.gone ?? browserErrors.timeout('the navigation');
   };
-  const wasOpening = tab.opening;
-  tab.opening = true;
+  tab.detours++;
   try {
     await step(() => tab.root.own('Page.navigate', { url: NOWHERE, frameId: frame.id }));
     await step(() => tab.pages.shim(frame, 'launch', { url: 'about:blank' }));
   } finally {
-    tab.opening = wasOpening;
+    tab.detours--;
     tab.refresh();
   }
 }

@@ -52,7 +52,7 @@ export class Network {
       const frame = frameId ? this.#tab.frames.find(frameId) : session.frame;
       // Leaving a hidden page for a granted one is the agent's to see.
       const isOwnNavigation = params.type === 'Document' && !frame?.parent && this.#isGranted(request.url);
-      if (!(frame ?? session.frame)?.visible && !isOwnNavigation) return undefined;
+      if (!(frame ?? session.frame)?.visible && !isOwnNavigation) return void this.#urlsByRequestId.delete(requestId);
       this.#remember(requestId, request.url);
       const shown = { ...request, headers: withoutCredentials(request.headers) };
       if (!redirectResponse && Object.keys(shown.headers).length === Object.keys(request.headers).length) return event;

@@ -8,6 +8,7 @@ import {
   WATCH_WORLD,
   type WatchCommands,
 } from '../page/messages.ts';
+import clientWorldSource from '../page/shim/client-world.ts?script';
 import shimSource from '../page/shim/main.ts?script';
 import watchSource from '../page/watch/main.ts?script';
 import { LIMITS } from '../protocol/limits.ts';
@@ -104,8 +105,17 @@ export class PageScripts {
     if (frame.parent) void this.watcher(frame, 'shield', !frame.open);
   }
 
-  greet({ name, frame }: Context): void {
+  greet({ name, frame, session, uniqueId, isDefault }: Context): void {
+    if (!isDefault && this.#tab.clientWorlds.has(name) && this.#tab.debuggee.isReady) {
+      void session.post('Runtime.evaluate', { expression: clientWorldSource, uniqueContextId: uniqueId, silent: true });
+    }
     if (name === WATCH_WORLD && frame && !frame.open) this.shield(frame);
+  }
+
+  /** The scripts stay in a page that is let go, so they are told to stand aside. */
+  dismiss(): void {
+    for (const frame of this.#tab.frames.all())
+      void Promise.all([this.shim(frame, 'seal', true), this.watcher(frame, 'seal', true)]);
   }
 
   /** Secrets may have been filled in while the debugger was away. */

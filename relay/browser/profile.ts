@@ -4,6 +4,7 @@ import { browserErrors } from '../protocol/errors/browser.ts';
 import type { ProfileId, TabId } from '../protocol/identity.ts';
 import type { HeldTab, Hello, Note } from '../protocol/link.ts';
 import { type HostRule, hostOf } from '../protocol/rules.ts';
+import { blocksAndExceptions } from './blocks.ts';
 import { ifPageGone } from './link/chrome-error.ts';
 import type { Link } from './link/link.ts';
 import { readPageMessage } from './page-scripts.ts';
@@ -91,14 +92,8 @@ export class Profile extends EventEmitter<ProfileEvents> {
     this.emit('change');
   }
 
-  /** Rules that end in no block are left out: most profiles have none, and Chrome limits their number. */
   setBlocks(rules: readonly HostRule[]): void {
-    const blocks = rules.slice(0, rules.findLastIndex(([, level]) => level === 'blocked') + 1);
-    const isUnder = ([host]: HostRule) =>
-      blocks.some(
-        ([other, level]) => level === 'blocked' && other.startsWith('*.') && `.${host}`.endsWith(other.slice(1)),
-      );
-    const needed = blocks.filter((rule) => rule[1] === 'blocked' || isUnder(rule));
+    const needed = blocksAndExceptions(rules);
     if (JSON.stringify(needed) === JSON.stringify(this.#blocks)) return;
     this.#blocks = needed;
     this.tell('block', { rules: needed });
@@ -155,7 +150,8 @@ export class Profile extends EventEmitter<ProfileEvents> {
         return;
       case 'detached':
         if (note.byPerson) this.emit('cancelled');
-        tab.debuggee.restart();
+        tab.debuggee.drop();
+        if (!note.byPerson) tab.debuggee.connect();
         return;
       case 'updated':
         Object.assign(tab, { url: note.url, title: note.title }).emit('change');

@@ -76,6 +76,8 @@ export class Tab extends EventEmitter<TabEvents> {
   seal: Seal | undefined;
   /** A popup that has not reached its first page. */
   opening = false;
+  /** Navigations of the relay's own that are under way, and that clients are not shown. */
+  detours = 0;
   isPaused = false;
   /** The kind of sign-in step that the page is. Undefined until the page has said. */
   wall: Wall | null | undefined;
@@ -125,9 +127,11 @@ export class Tab extends EventEmitter<TabEvents> {
 
   /** Clients hear nothing, and the relay itself lets waiting frames and requests go on. */
   get isSuspended(): boolean {
-    return (
-      this.isPaused || this.seal !== undefined || this.opening || !this.frames.main.visible || !this.debuggee.isReady
-    );
+    return this.#isMuted || this.seal !== undefined || !this.frames.main.visible || !this.debuggee.isReady;
+  }
+
+  get #isMuted(): boolean {
+    return this.isPaused || this.opening || this.detours > 0;
   }
 
   /** Where clients' scripts may run. Nowhere while paused. */
@@ -191,7 +195,7 @@ export class Tab extends EventEmitter<TabEvents> {
     const shown = screen(event, session);
     if (!shown) return;
     this.console.add(shown, session);
-    if (!this.isPaused && !this.opening) for (const attachment of session.attachments) attachment.deliver(shown);
+    if (!this.#isMuted) for (const attachment of session.attachments) attachment.deliver(shown);
   }
 
   hear(message: PageMessage, frame: Frame): void {
@@ -218,6 +222,8 @@ export class Tab extends EventEmitter<TabEvents> {
 
   /** For a change that Chrome would make to whichever page comes next. The tab goes nowhere ungranted until it is done. */
   async whileEditing<Result>(edit: () => Promise<Result>): Promise<Result> {
+    const { heading } = this.frames.main;
+    if (heading && this.frames.main.loading && !this.policy.allows(heading, 'act')) throw browserErrors.pageChanged();
     this.#edits++;
     try {
       return await edit();
@@ -285,6 +291,8 @@ export class Tab extends EventEmitter<TabEvents> {
 
   async close(reason = browserErrors.tabGone()): Promise<void> {
     if (this.gone) return;
+    // The extension lets go of a tab that the person is looking at.
+    if (this.debuggee.isReady) this.pages.dismiss();
     this.end(reason);
     await this.profile.discard(this.id);
   }
@@ -293,7 +301,10 @@ export class Tab extends EventEmitter<TabEvents> {
   end(reason: RelayError): void {
     if (this.gone) return;
     this.gone = reason;
-    this.profile.link?.abandon(({ tabId }) => tabId === this.id, reason);
+    this.profile.link?.abandon(
+      ({ tabId }) => tabId === this.id,
+      reason.code === 'TAB_GONE' ? reason : browserErrors.cutShort(),
+    );
     this.debuggee.drop();
     this.#ending.abort(reason);
     this.emit('gone');

@@ -110,9 +110,9 @@ export class Connection {
         error instanceof ChromeError
           ? error.native
           : { code: NATIVE_CODES[error.code] ?? -32000, message: error.message };
-      body = `"error":${JSON.stringify({ ...native, message: redactor.text(native.message) })}`;
+      body = `"error":${JSON.stringify(redactor.value(native))}`;
     }
-    this.#write(`{"id":${command.id},${body}`, command.sessionId);
+    this.#write(`{"id":${command.id},${body}`, command.sessionId, this.#inFlight === 1);
     this.#inFlight--;
     this.#readOnIfRoom();
   }
@@ -128,10 +128,11 @@ export class Connection {
   }
 
   /** Whatever one turn of the event loop has for the client goes out in one write. */
-  #write(start: string, sessionId: string): void {
+  #write(start: string, sessionId: string, isAlone = false): void {
     const { socket, stream } = this.#transport;
     if (socket.readyState !== socket.OPEN) return;
-    if (!this.#isCorked) {
+    // The reply to a lone command has nothing to wait for.
+    if (!this.#isCorked && !isAlone) {
       this.#isCorked = true;
       stream.cork();
       setImmediate(() => {

@@ -6,6 +6,9 @@ import { checkNodes, hasForeignFrames, markObjects, resolveScope, type Scope } f
 
 type Described = Omit<Action, 'via'>;
 
+/** Setting a tab up needs no grant: what is set up is itself held to the grants. */
+export const configure = { name: 'configure', access: 'none', quiet: true } as const;
+
 /** Runs a command for a page through the guard, with the grant that the frame it names needs. */
 export function inPage<M extends CdpMethod>(
   describe: Described | ((call: PageCall<CdpParams<M>>) => Described),
@@ -19,11 +22,9 @@ export function inPage<M extends CdpMethod>(
       const { attachment, agent } = call;
       const { session } = attachment;
       const params = call.params as Record<string, unknown>;
-      const action: Action = {
-        ...(typeof describe === 'function' ? describe(call) : describe),
-        ...viaOf(call),
-        tab: session.tab,
-      };
+      const described = typeof describe === 'function' ? describe(call) : describe;
+      // Spreading objects of many shapes costs more than the rest of the guard together.
+      const action: Action = Object.assign(viaOf(call), described, { tab: session.tab });
       const { access } = action;
       const perform = (scope: Scope) => {
         const result = run(call, scope);
@@ -68,13 +69,13 @@ export const tidy = forward('read', 'read', { quiet: true });
 /** Something that stays set for the tab. It is recorded, to be set again after a forced detach or a seal. */
 export function setting(key?: string): AnyRoute {
   return inPage(
-    { name: 'configure', access: 'none', quiet: true },
+    configure,
     ({ attachment, method, params }) => attachment.set(method as CdpMethod, params, key),
     'forwarded',
   ) as AnyRoute;
 }
 
-const toggle = inPage({ name: 'configure', access: 'none', quiet: true }, async ({ attachment, method, params }) => {
+const toggle = inPage(configure, async ({ attachment, method, params }) => {
   const [domain = '', verb] = method.split('.');
   await (verb === 'enable' ? attachment.enable(domain, params) : attachment.disable(domain));
   return '{}';

@@ -144,7 +144,7 @@ export class Targets {
     const { attachment, tab } = client;
     if (attachment) {
       // The frames of its session must have reached the client before their children do.
-      if (!attachment.session.isWorker && !attachment.session.isHeldBack) await attachment.session.own('Page.enable');
+      if (!attachment.session.isWorker && !attachment.session.isHeldBack) await attachment.session.caughtUp();
       attachment.autoAttach = autoAttach ? { waits } : undefined;
       attachment.view.catchUp();
       return;

@@ -1,6 +1,7 @@
 /** Times raw DevTools commands through the relay, on a foreground tab of Chrome's own port, and through Playwriter. */
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { CdpPage } from '../support/cdp.ts';
 import type { Stage } from '../support/stage.ts';
 import { against, median, residentMegabytes, rounded, sideBySide, table, time } from './measuring.ts';
 import { chromeSide, connect, eachSide, playwriterSide, relaySide } from './sides.ts';
@@ -48,7 +49,7 @@ export async function benchDevTools(stage: Stage) {
   const url = stage.site.page(PAGE);
   const pages = await eachSide(clients, (cdp) => cdp.open(url));
   const newTab = async (cdp) => {
-    let page;
+    let page: CdpPage;
     const ms = await time(async () => {
       page = await cdp.open(url);
     });

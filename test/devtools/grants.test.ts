@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { expect } from 'vitest';
 import { test } from '../support/world.ts';
 
@@ -209,6 +210,47 @@ test("a blocked host is never contacted from an agent's tab, and stays open to t
   await (await chrome.open(blocked)).close();
   expect(site.visitsTo('/blocked')).toHaveLength(1);
   await person.call('sites.forget', { host: 'blocked.test' });
+});
+
+test('a block spares subdomains and exceptions, and yields to a rule for the profile', async ({
+  agent,
+  site,
+  person,
+}) => {
+  const rules = [
+    ['*.wide.test', 'blocked'],
+    ['ok.wide.test', 'act'],
+    ['exact.test', 'blocked'],
+    ['shared.test', 'blocked'],
+    ['shared.test', 'act', 'chrome'],
+    [`${'long-name.'.repeat(11)}test`, 'blocked'],
+  ];
+  for (const [host, level, profile] of rules) await person.call('sites.set', { host, level, profile });
+  const page = await (await agent.cdp()).open(site.url());
+  for (const host of [
+    'wide.test',
+    'a.wide.test',
+    'ok.wide.test',
+    'exact.test',
+    'sub.exact.test',
+    'shared.test',
+    rules[5][0],
+  ]) {
+    await page.evaluate(`fetch('${site.url('/probe', host)}', { mode: 'no-cors' }).then(() => 1, () => 0)`);
+  }
+  expect(site.visitsTo('/probe').map(({ host }) => host)).toEqual(['ok.wide.test', 'sub.exact.test', 'shared.test']);
+});
+
+test('an ungranted page gets no file to the agent', async ({ agent, site }) => {
+  const page = await (await agent.cdp()).open(site.url());
+  const exporter = site.page(
+    `<a download=a.csv href="data:text/csv,balance-42"></a><script>document.links[0].click(); fetch('/exported')</script>`,
+    'bank.test',
+  );
+  await page.evaluate(`location = '${exporter}'`);
+  await expect.poll(() => site.visitsTo('/exported')).toHaveLength(1);
+  await page.goto(site.url());
+  expect(readdirSync(agent.env.TMPDIR)).toEqual([]);
 });
 
 test('"always" is one prompt through restarts of relay and browser, and revoking works at once', async ({

@@ -64,8 +64,12 @@ test('kill closes the tabs, disconnects, and stays in force through a restart', 
   relay,
 }) => {
   const cdp = await agent.cdp({ session: 'named' });
-  await cdp.open(site.url());
+  const paying = (await cdp.open(site.url()))
+    .evaluate('fetch("/paid").then(() => new Promise(() => {}))')
+    .catch(String);
+  await expect.poll(() => site.visitsTo('/paid')).toHaveLength(1);
   await person.call('kill', { agent: agent.id });
+  expect(await paying).toContain('INTERRUPTED');
   expect((await cdp.closed).reason).toContain('PAUSED');
   await expect.poll(() => chrome.groupedTabs()).toEqual([]);
   await relay.restart();

@@ -8,7 +8,7 @@ test('a 5 MB script, a 30 MB result and a 20,000 px capture work, and more than 
   site,
 }) => {
   const cdp = await agent.cdp();
-  const page = await cdp.open(site.page('<body style="margin:0;height:20000px;background:linear-gradient(red,blue)">'));
+  const page = await cdp.open(site.page('<body style="margin:0;height:20000px;background:teal">'));
   const bystander = await (await other.cdp()).open(site.url('/', 'two.test'));
   expect(await page.evaluate(`"${'x'.repeat(5_000_000)}".length`)).toBe(5_000_000);
   expect(await page.evaluate('"x".repeat(30e6)')).toHaveLength(30_000_000);
@@ -34,7 +34,7 @@ test('a client that stops reading while its page floods it is disconnected, and 
   const bystander = await (await other.cdp()).open(site.url('/', 'two.test'));
   await page.send('Network.enable');
   await page.evaluate(
-    `globalThis.flood = setInterval(() => { for (let i = 0; i < 10; i++) fetch('data:,' + 'x'.repeat(20000)) }, 10)`,
+    `globalThis.flood = setInterval(() => { for (let i = 0; i < 10; i++) fetch('/flood?' + 'x'.repeat(15000)).catch(() => 1) }, 10)`,
   );
   cdp.socket.pause();
   const memory = () => Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${relay.pid}/status`, 'utf8'))[1]) / 1024;

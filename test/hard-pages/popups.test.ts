@@ -164,7 +164,9 @@ test("a tab that still escapes is adopted, and the person's tab is put back", as
     frameId: page.targetId,
     worldName: 'bare',
   });
-  await page.evaluate(`void open('${site.url('/escaped')}')`, { contextId, userGesture: true });
+  expect(await page.evaluate(`open('/refused')`, { contextId, userGesture: true })).toBeNull();
+  const link = `Object.assign(document.createElement('a'), { href: '/escaped', target: '_blank' })`;
+  await page.evaluate(`${link}.click()`, { contextId, userGesture: true });
   await expect.poll(async () => (await cdp.pages()).map(({ url }) => url)).toContain(site.url('/escaped'));
   expect((await chrome.activeTab()).id).toBe(own.id);
   expect(await chrome.groups()).toMatchObject([{ collapsed: true }]);

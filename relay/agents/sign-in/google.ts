@@ -40,8 +40,8 @@ export async function passGoogle(passage: Passage, sealings: Sealings): Promise<
   const pressed = new Set<string>();
   const deadline = performance.now() + STEP_MS;
   const next = () => nextScreen(passage, account, pressed, deadline);
-  // Google often only sends the tab on, which needs no seal.
-  if (!(await next())) return;
+  // Signing in is acting on the site that asks for it. Google often only sends the tab on, which needs no seal.
+  if (!passage.session.allows(passage.home, 'act') || !(await next())) return;
   await sealings.during(passage, async () => {
     await sealAfresh(passage, 'relay');
     for (let screen = await next(); screen; screen = await next()) {

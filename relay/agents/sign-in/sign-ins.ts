@@ -99,6 +99,13 @@ export class SignIns {
     return passage?.request ? this.take(passage.request.id, passage) : tab.show();
   }
 
+  /** A tab that the person had for a sign-in comes back as after Done, with what they typed wiped. */
+  async handBack(tab: Tab): Promise<void> {
+    const request = this.#passagesByTab.get(tab)?.handedFor;
+    if (request) this.agents.guard.requests.done(request.id);
+    else if (tab.seal === 'person') await tab.setSeal(undefined);
+  }
+
   memoOf(tab: Tab): SignInMemo | undefined {
     const passage = this.#passagesByTab.get(tab);
     return passage?.handedFor && { from: passage.home };

@@ -95,6 +95,7 @@ export class Downloads {
 
   /** A link with `download`, or to something that the page made itself. */
   takeLink({ url, name: linkName, blob }: PageMessages['download'], frame: Frame): void {
+    if (!frame.visible) return;
     const source = { url, frame, linkName, headers: [] };
     if (url.startsWith('data:')) void this.#run({ ...source, read: () => readDataUrl(url) });
     else if (url.startsWith('blob:'))
@@ -105,7 +106,7 @@ export class Downloads {
         read: () => readBlob(frame, url, blob),
       });
     // Chrome would send it straight to its download manager, which shows itself even for a request that has failed.
-    else if (frame.visible) this.#tab.popups.download(url.replace(/#.*/s, ''), linkName, frame);
+    else this.#tab.popups.download(url.replace(/#.*/s, ''), linkName, frame);
   }
 
   async #run({ url, frame, headers, linkName, read }: Source): Promise<void> {

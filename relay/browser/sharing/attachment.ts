@@ -51,14 +51,12 @@ export class Attachment {
   }
 
   async enable(domain: string, params: object = {}): Promise<void> {
-    const method = `${domain}.enable` as CdpMethod;
     if (!RELAYS_DOMAINS.has(domain)) {
       this.domains.add(domain);
-      await this.set(method, params);
+      await this.set(`${domain}.enable` as CdpMethod, params);
       return;
     }
-    // Chrome has nothing to do, but the round trip keeps this in order with the commands that the client sent before.
-    await this.session.own(method as 'Page.enable');
+    await this.session.caughtUp();
     if (this.domains.has(domain)) return;
     this.domains.add(domain);
     this.view.start(domain);
@@ -76,10 +74,7 @@ export class Attachment {
 
   /** Sends a setting and records it. A later one with the same key takes its place. */
   async set(method: CdpMethod, params: object, key: string = method): Promise<RawJson> {
-    const { session } = this;
-    const result = await session.tab.debuggee.command(session, method, params, () =>
-      session.tab.policy.checkTab(session.tab),
-    );
+    const result = await this.session.sendBlind(method, params);
     this.#record.delete(key);
     this.#record.set(key, { method, params });
     return result;

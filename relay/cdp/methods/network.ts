@@ -1,10 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
 import type { RawJson } from '../../protocol/cdp.ts';
 import { devToolsErrors } from '../../protocol/errors/devtools.ts';
-import { inPage, send, setting, switchable } from '../forward.ts';
+import { configure, inPage, send, setting, switchable } from '../forward.ts';
 import { type AnyRoute, each, list, type PageCall, type Routes, refuse, text } from '../route.ts';
 
-const configure = { name: 'configure', access: 'none', quiet: true } as const;
 const intercept = { name: 'intercept', access: 'none', quiet: true } as const;
 
 /** A body is the agent's only if the host that it came from is granted. */
@@ -101,6 +100,12 @@ function respond(call: PageCall<Protocol.Fetch.ContinueResponseRequest>, ownBody
   const { attachment, params } = call;
   const { interception } = attachment.session;
   const paused = interception.claim(attachment, params.requestId, false);
+  if ('binaryResponseHeaders' in params)
+    throw devToolsErrors.badParam('binaryResponseHeaders', 'left out: use responseHeaders');
+  // It would sign the person out.
+  params.responseHeaders &&= list(params.responseHeaders, 'responseHeaders').filter(
+    ({ name }) => !/^\s*clear-site-data/i.test(name),
+  );
   if (paused?.resourceType !== 'Document' || params.responseCode === undefined) return answerRequest(call);
   const responseHeaders = list(params.responseHeaders ?? [], 'responseHeaders');
   if (!interception.takeDocument({ ...paused, responseStatusCode: params.responseCode, responseHeaders }, ownBody))

@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { untilCommitted } from '../../agents/tab.ts';
 import { devToolsErrors } from '../../protocol/errors/devtools.ts';
-import { edit, forward, inPage, read, send, setting, switchable, tidy } from '../forward.ts';
+import { configure, edit, forward, inPage, read, send, setting, switchable, tidy } from '../forward.ts';
 import {
   type AnyRoute,
   answer,
@@ -16,8 +16,6 @@ import {
 } from '../route.ts';
 import { hasForeignFrames } from '../scope.ts';
 import { unreserved } from './runtime.ts';
-
-const configure = { name: 'configure', access: 'none', quiet: true } as const;
 
 /** For methods that return every frame of a process at once. */
 export const readWhole = inPage({ name: 'read', access: 'read' }, (call) => {
@@ -73,7 +71,7 @@ export const pageMethods = {
     { name: 'navigate', access: 'none' },
     async ({ attachment: { session }, params }) => {
       await untilCommitted(session.tab.frames.main);
-      return session.own('Page.navigateToHistoryEntry', params);
+      return session.sendBlind('Page.navigateToHistoryEntry', params);
     },
   ),
   'Page.stopLoading': inPage(configure, ({ attachment }) => attachment.session.own('Page.stopLoading')),
@@ -138,9 +136,9 @@ export const pageMethods = {
     attachment.scripts.remove(params.identifier),
   ),
 
-  // The relay keeps both on for itself. The round trip keeps the reply in order with the client's other commands.
+  // The relay keeps both on for itself.
   'Page.setLifecycleEventsEnabled': inPage(configure, async ({ attachment, params }) => {
-    await attachment.session.own('Page.enable');
+    await attachment.session.caughtUp();
     attachment.wantsLifecycle = params.enabled === true;
     attachment.view.repeatLifecycle();
   }),

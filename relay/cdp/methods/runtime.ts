@@ -4,7 +4,7 @@ import type { CdpParams, RawJson } from '../../protocol/cdp.ts';
 import { devToolsErrors } from '../../protocol/errors/devtools.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { survivingFocus } from '../focusing.ts';
-import { forward, inPage, send, setting, switchable, tidy } from '../forward.ts';
+import { configure, forward, inPage, send, setting, switchable, tidy } from '../forward.ts';
 import { answer, each, list, onPage, type PageCall, type Routes, refuse, text } from '../route.ts';
 import { resolveScope, type Scope } from '../scope.ts';
 
@@ -19,8 +19,9 @@ export function unreserved(name: unknown, field: string): string {
  */
 async function sendBound(call: PageCall<object>, { context: named }: Scope): Promise<RawJson> {
   const { session } = call.attachment;
-  const { contextId: _, executionContextId: __, ...params } = call.params as Record<string, unknown>;
+  const params = call.params as Record<string, unknown>;
   if (params.objectId !== undefined || session.isWorker) return send(call);
+  if ('contextId' in params || 'executionContextId' in params) params.contextId = params.executionContextId = undefined;
   const current = () => named ?? session.frame?.context();
   for (let isFirst = true; ; isFirst = false) {
     if (!current()) await session.tab.until(() => current() !== undefined || session.closed, LIMITS.commandMs);
@@ -38,7 +39,8 @@ async function sendBound(call: PageCall<object>, { context: named }: Scope): Pro
     const context = current();
     if (!context?.isAgents || !context.frame?.open) throw asChromeWould.noContext();
     try {
-      return await session.sendRaw(call.method, { ...params, uniqueContextId: context.uniqueId });
+      params.uniqueContextId = context.uniqueId;
+      return await session.sendRaw(call.method, params);
     } catch (error) {
       if (!contextIsGone(error)) throw error;
       if (named || !(await session.tab.until(() => current() !== context, 1000))) throw asChromeWould.noContext();
@@ -120,7 +122,7 @@ export const runtimeMethods = {
     ({ client: { attachment } }) => void attachment?.session.letRun(attachment),
   ),
 
-  'Runtime.addBinding': inPage({ name: 'configure', access: 'none', quiet: true }, async ({ attachment, params }) => {
+  'Runtime.addBinding': inPage(configure, async ({ attachment, params }) => {
     const name = unreserved(params.name, 'name');
     attachment.bindings.add(name);
     await attachment.set('Runtime.addBinding', params, `binding ${name} ${params.executionContextName}`);

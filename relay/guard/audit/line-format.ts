@@ -26,21 +26,29 @@ const clip = (text: string, length: number) => (text.length > length ? `${text.s
 /** Turns actions into the lines of one day's file. */
 export class LineFormat {
   readonly #storedHashes = new Set<string>();
+  #last = { url: '', bare: '' };
 
   constructor(
     readonly day: string,
     private readonly redactor: Redactor,
   ) {}
 
-  line(time: string, { target, url, script, ...action }: Action): string {
+  line(time: string, action: Action): string {
+    const { target, url, script } = action;
     const entry: AuditEntry = { time, ...action };
     // A refused call is recorded under whatever method name the agent sent.
     entry.via = clip(entry.via, MAX_FIELD);
     entry.action = clip(entry.action, MAX_FIELD);
     if (target !== undefined) entry.target = clip(this.#clean(target), MAX_FIELD);
-    if (url !== undefined) entry.url = clip(this.redactor.text(bareUrl(url)), MAX_FIELD);
-    if (script !== undefined) Object.assign(entry, this.#script(this.#clean(script)));
+    if (url !== undefined) entry.url = clip(this.redactor.text(this.#bare(url)), MAX_FIELD);
+    if (script !== undefined) Object.assign(entry, { script: undefined }, this.#script(this.#clean(script)));
     return `${JSON.stringify(entry)}\n`;
+  }
+
+  /** Most actions are on the same page as the one before. */
+  #bare(url: string): string {
+    if (url !== this.#last.url) this.#last = { url, bare: bareUrl(url) };
+    return this.#last.bare;
   }
 
   /** Redaction comes first, since cutting at a `?` could leave half of a secret that no longer matches. */

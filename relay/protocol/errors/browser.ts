@@ -42,6 +42,10 @@ export const browserErrors = {
     ),
   pageLeft: () =>
     new RelayError('INTERRUPTED', 'The page went to a host that is not granted meanwhile. Look at it again.'),
+  pageChanged: () =>
+    new RelayError('STALE_REF', 'The tab went on to another page first; not performed. Look at the page again.'),
+  cutShort: () =>
+    new RelayError('INTERRUPTED', 'The person stopped this agent while this was under way, and it may have run.'),
   cannotAttach: (cause: string) =>
     new RelayError(
       'UNAVAILABLE',
@@ -57,10 +61,10 @@ export const browserErrors = {
       'TIMEOUT',
       `Chrome did not answer ${what} in time; it may still run. If the page hangs, close the tab.`,
     ),
-  dialogOpen: (type: string, message: string) =>
+  heldByDialog: (type: string) =>
     new RelayError(
-      'DIALOG_OPEN',
-      `The page waits on its ${type} dialog ${JSON.stringify(message.slice(0, 200))}. Answer it first.`,
+      'TIMEOUT',
+      `The page waits on its ${type} dialog. This may have run, or may still once that is answered.`,
     ),
   navigationFailed: (url: string, cause: string) =>
     new RelayError('NAVIGATION_FAILED', `${url} did not load (${cause}). Check the address and the server.`),
