@@ -9,24 +9,20 @@ import { guardErrors } from '../protocol/errors/guard.ts';
 import type { Agent, AgentId, Caller, TabId } from '../protocol/identity.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import type { AgentState, Notice } from '../protocol/state.ts';
-import { readLabel } from './label.ts';
 import { isOver, TICK_MS } from './lifetimes.ts';
-import { learnSecret } from './page-services.ts';
+import { ProfileNews } from './profile-news.ts';
 import { AgentSession } from './session.ts';
 import { SignIns } from './sign-in/sign-ins.ts';
 import { describeAgents, isWorking } from './states.ts';
 
 const SPARE_MS = 60_000;
-/** A socket that drops and is back within this time is not worth telling the person about. */
-const DROP_NOTICE_MS = 3000;
 
 /** Every agent session, and what happens to them all: pause, kill, a change of grants, a profile coming back. */
 export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session: [AgentSession] }> {
   readonly #sessions = new Set<AgentSession>();
   readonly #working = new Set<AgentSession>();
   readonly signIns: SignIns;
-  /** A profile that was away during a kill may bring back tabs which this relay never knew. Undefined means all agents. */
-  readonly #missedKillsByProfile = new Map<Profile, (AgentId | undefined)[]>();
+  readonly #profileNews: ProfileNews;
   #ticker: NodeJS.Timeout | undefined;
 
   constructor(
@@ -36,17 +32,15 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
     super();
     this.setMaxListeners(0);
     this.signIns = new SignIns(this);
-    for (const profile of profiles.all()) this.#watch(profile);
-    profiles.on('added', (profile) => this.#watch(profile));
+    this.#profileNews = new ProfileNews(this);
     guard.pauses.on('change', () => this.#refresh());
     guard.grants.on('change', () => this.#refresh());
-    guard.redactor.on('change', () => this.#keepSecrets());
   }
 
   /** The session of a DevTools connection: the one named in its URL, else that of its process. */
   devToolsSession(caller: Caller): AgentSession {
     const { sessionName, pid } = caller;
-    const session = this.#session(
+    const session = this.sessionFor(
       caller.agent,
       this.profileFor(caller),
       sessionName ? `name:${sessionName}` : `process:${pid ?? ''}`,
@@ -57,7 +51,7 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
 
   /** The session that an agent's tool calls share in a profile. */
   toolSession(caller: Caller, profileName?: string): AgentSession {
-    return this.#session(caller.agent, this.profileFor(caller, profileName), 'tools');
+    return this.sessionFor(caller.agent, this.profileFor(caller, profileName), 'tools');
   }
 
   profileFor({ profileId, confined }: Caller, name?: string): Profile {
@@ -106,9 +100,7 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
 
   async kill(agentId?: AgentId): Promise<void> {
     this.guard.pauses.pause(agentId);
-    for (const profile of this.profiles.all().filter(({ link }) => !link)) {
-      this.#missedKillsByProfile.set(profile, [...(this.#missedKillsByProfile.get(profile) ?? []), agentId]);
-    }
+    this.#profileNews.noteKill(agentId);
     for (const request of this.guard.requests.all()) this.guard.requests.withdraw(request.id, agentId);
     await Promise.all(this.sessions(agentId).map((session) => session.end(guardErrors.paused())));
   }
@@ -131,7 +123,8 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
     this.emit('change');
   }
 
-  #session(agent: Agent, profile: Profile, key: string): AgentSession {
+  /** The session with this key, made if there is none. */
+  sessionFor(agent: Agent, profile: Profile, key: string): AgentSession {
     const found = this.sessions(agent.id).find((session) => session.profile === profile && session.key === key);
     // An agent may have moved to another folder.
     if (found) {
@@ -191,52 +184,5 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
     for (const session of this.#sessions) for (const tab of session.tabs) tab.refresh();
     this.#updateSpares();
     this.emit('change');
-  }
-
-  /** A page goes on showing a secret after the relay has restarted, so the extensions keep them, in memory. */
-  #keepSecrets(): void {
-    const secrets = [...this.guard.redactor.entries()];
-    for (const profile of this.profiles.all()) profile.tell('keepSecrets', { secrets });
-  }
-
-  #watch(profile: Profile): void {
-    const { guard } = this;
-    profile.setBlocks(guard.grants.blockedHosts(profile.id));
-    profile.on('connected', ({ secrets }) => {
-      for (const { value, scope, addedAt } of secrets) guard.redactor.add(value, scope, addedAt);
-    });
-    profile.on('secret', (value, replaces, url) => learnSecret(guard, value, replaces, url));
-    profile.on('cancelled', () => {
-      // Chrome reports it once for each tab.
-      const isNews = !guard.pauses.all || this.sessions().some((session) => !session.isPaused());
-      guard.pauses.pause();
-      if (isNews) this.emit('notice', { kind: 'debugging-cancelled', profile: profile.name });
-    });
-    profile.on('found', (tab, text) => {
-      const label = readLabel(text);
-      const wasKilled = this.#missedKillsByProfile
-        .get(profile)
-        ?.some((id) => id === undefined || id === label?.agent.id);
-      if (!label || wasKilled) return void tab.close();
-      const session = this.#session(label.agent, profile, label.key);
-      session.pid ??= label.pid;
-      // A sign-in that the relay had begun is abandoned, but the person keeps a tab that they have.
-      if (label.seal === 'person') tab.seal = label.seal;
-      session.take(tab);
-      if (tab.seal && label.signIn) this.signIns.resume(session, tab, label.signIn);
-    });
-    profile.on('escaped', (tab, opener) => {
-      const session = this.sessions().find(({ tabs }) => tabs.has(opener));
-      tab.popups.opener = opener;
-      if (session && session.tabs.size < LIMITS.tabsPerAgent) session.take(tab);
-      else void tab.close();
-    });
-    profile.on('change', () => {
-      if (profile.link) return void this.#missedKillsByProfile.delete(profile);
-      setTimeout(() => {
-        const isNeeded = this.sessions().some((session) => session.profile === profile && session.tabs.size > 0);
-        if (!profile.link && isNeeded) this.emit('notice', { kind: 'profile-dropped', profile: profile.name });
-      }, DROP_NOTICE_MS).unref();
-    });
   }
 }

@@ -13,6 +13,12 @@ export function isCodeField(field: HTMLInputElement): boolean {
   return isTextField(field) && (asks(field, 'one-time-code') || CODE_NAME.test(`${field.name} ${field.id}`));
 }
 
+/** Some sites make a text field look like a password field. Asking for its style is slow, so that can be left out. */
+export function isMasked(field: HTMLInputElement, byStyleToo = true): boolean {
+  if (field.type === 'password' || field.autocomplete.endsWith('-password')) return true;
+  return byStyleToo && !['', 'none'].includes(getComputedStyle(field).getPropertyValue('-webkit-text-security'));
+}
+
 export function isShown(element: Element): boolean {
   if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return false;
   const { width, height, right, bottom } = element.getBoundingClientRect();

@@ -1,5 +1,5 @@
 import type { Tell } from './channel.ts';
-import { asks, isCodeField } from './fields.ts';
+import { asks, isCodeField, isMasked } from './fields.ts';
 
 /** Above this many changes at once, one look at the whole tree is cheaper than a look at each. */
 const MANY_CHANGES = 30;
@@ -11,10 +11,10 @@ export class SecretFields {
 
   constructor(private readonly tell: Tell) {}
 
-  check(field: unknown): void {
+  check(field: unknown, isInUse = false): void {
     if (!(field instanceof HTMLInputElement)) return;
     const last = this.#lastValues.get(field);
-    if (last === undefined && field.type !== 'password' && !isCodeField(field) && !asks(field, 'cc-number')) return;
+    if (last === undefined && !isMasked(field, isInUse) && !isCodeField(field) && !asks(field, 'cc-number')) return;
     const { value } = field;
     this.#lastValues.set(field, value);
     if (!value || value === last) return;
@@ -60,5 +60,5 @@ export class SecretFields {
     if (node instanceof Element && node.firstElementChild) this.scan(node);
   }
 
-  readonly #onEvent = (event: Event) => this.check(event.composedPath()[0]);
+  readonly #onEvent = (event: Event) => this.check(event.composedPath()[0], true);
 }

@@ -29,3 +29,10 @@ test('an ordinary name is left as it is', () => {
   const isKept = fc.property(stems, (stem) => safeName(`Q${stem}.tar.gz`) === `Q${stem}.tar.gz`);
   fc.assert(isKept, RUNS);
 });
+
+test('a name keeps its ending, however long it is', () => {
+  fc.assert(
+    fc.property(names, (given) => safeName(`report${given}.pdf`).endsWith('.pdf')),
+    RUNS,
+  );
+});

@@ -52,6 +52,14 @@ test.for(Object.keys(FILLS))(
   },
 );
 
+test('a text field that only looks like a password field is watched too', async ({ agent, site }) => {
+  const fill = "pin.value = atob('cDFuLWMwZGU='); pin.dispatchEvent(new Event('input'))";
+  const page = await (await agent.cdp()).open(
+    site.page(`<input id=pin style="-webkit-text-security: disc"><script>${fill}</script>`),
+  );
+  expect(await page.evaluate('pin.value')).toBe('[redacted]');
+});
+
 test('a secret stays masked after the relay restarts', async ({ agent, site, relay }) => {
   const page = await (await agent.cdp({ session: 'kept' })).open(site.page('<input type=password value=outl4sting>'));
   await page.goto(site.page('<p>outl4sting'));

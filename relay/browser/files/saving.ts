@@ -14,7 +14,10 @@ import type { Download } from './downloads.ts';
 
 /** A name that stays in its folder, is no dotfile, and shows as what it is. */
 export function safeName(name: string): string {
-  const plain = name.replace(/\p{Cf}/gu, '').replace(/^[\s.]+/, '');
+  const plain = name
+    .replace(/\p{Cf}/gu, '')
+    .replaceAll('/', '_')
+    .replace(/^[\s.]+/, '');
   // Room is left for a number, and the ending survives the cut.
   const ending = extname(plain).slice(0, 16);
   const stem = [...plain.slice(0, plain.length - extname(plain).length)].slice(0, 45).join('');
