@@ -1,7 +1,7 @@
 import { BUILD } from '../relay/protocol/build-info.ts';
 import type { Answer, Call, Challenge, Hello } from '../relay/protocol/link.ts';
 import { isProof, prove, randomSecret } from '../relay/protocol/proof.ts';
-import { detach } from './debugging.ts';
+import { detach, send } from './debugging.ts';
 import { sendInOrder } from './front.ts';
 import { inTurn } from './group.ts';
 import { heldTabs } from './held-tabs.ts';
@@ -34,7 +34,7 @@ export async function stayConnected(): Promise<never> {
       const delay = status === 'refused' ? REFUSED_RETRY_MS : RETRY_MS;
       await new Promise((resolve) => setTimeout(resolve, delay));
       waitedMs += delay;
-      if (waitedMs > ORPHAN_MS) await Promise.allSettled([...heldTabs.keys()].map(closeTab));
+      if (waitedMs > ORPHAN_MS) await Promise.allSettled([...heldTabs.keys()].map((tabId) => closeTab(tabId)));
       status = await connect();
     }
     waitedMs = 0;
@@ -105,6 +105,5 @@ async function perform(call: Call): Promise<unknown> {
   if (call.length === 3) return operations[call[1]](call[2]);
   const [, tabId, sessionId, method, params] = call;
   heldTabs.require(tabId);
-  const send = () => chrome.debugger.sendCommand(sessionId ? { tabId, sessionId } : { tabId }, method, params);
-  return sendInOrder(tabId, params.type === 'mousePressed', send);
+  return sendInOrder(tabId, params.type === 'mousePressed', () => send(tabId, sessionId, method, params));
 }

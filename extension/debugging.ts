@@ -1,6 +1,6 @@
 import type { TabId } from '../relay/protocol/identity.ts';
 import { heldTabs } from './held-tabs.ts';
-import { ifClosed } from './support.ts';
+import { ifClosed, within } from './support.ts';
 
 const FOREIGN_FRAME =
   /chrome-extension:\/\/ URL|Cannot access contents of|Cannot attach to this target|already attached/;
@@ -8,9 +8,13 @@ const ATTACH_ATTEMPTS = 20;
 const SWEEP_MS = 1000;
 const THUMBNAIL_WIDTH = 480;
 
+export function send(tabId: TabId, sessionId: string | null, method: string, params: Record<string, unknown>) {
+  return chrome.debugger.sendCommand(sessionId ? { tabId, sessionId } : { tabId }, method, params);
+}
+
 export async function detach(tabId: TabId): Promise<void> {
   // The next session could not answer a dialog that is open now, and the page would hang. Mostly there is none.
-  await Promise.allSettled([chrome.debugger.sendCommand({ tabId }, 'Page.handleJavaScriptDialog', { accept: false })]);
+  await within(SWEEP_MS, Promise.allSettled([send(tabId, null, 'Page.handleJavaScriptDialog', { accept: false })]));
   await chrome.debugger.detach({ tabId }).catch((error: Error) => {
     if (!/not attached/.test(error.message) && !FOREIGN_FRAME.test(error.message)) ifClosed(error);
   });
@@ -52,7 +56,7 @@ async function inEveryFrame(tabId: TabId, evict: boolean): Promise<void> {
     ),
   );
   // A frame that hangs, or has yet to load, does not answer.
-  await Promise.race([results, new Promise((resolve) => setTimeout(resolve, SWEEP_MS))]);
+  await within(SWEEP_MS, results);
 }
 
 /**

@@ -1,6 +1,6 @@
 import type { TabId } from '../relay/protocol/identity.ts';
 import { heldTabs } from './held-tabs.ts';
-import { ifClosed } from './support.ts';
+import { ifClosed, within } from './support.ts';
 
 /** The last few tabs that came to the front of any window, newest first. */
 let fronted: TabId[] = [];
@@ -39,7 +39,7 @@ export function sendInOrder<T>(tabId: TabId, isPress: boolean, send: () => Promi
     const reply = send();
     if (cover === undefined) return { reply };
     // A press that opens a dialog is not answered until the dialog is.
-    await Promise.race([Promise.allSettled([reply]), new Promise((resolve) => setTimeout(resolve, 100))]);
+    await within(100, Promise.allSettled([reply]));
     await chrome.tabs.update(tabId, { active: true }).catch(ifClosed);
     return { reply };
   })();

@@ -7,7 +7,7 @@ import { closeTab, openTab } from './tabs.ts';
 
 export const operations: Operations = {
   open: ({ label }) => openTab(label),
-  close: ({ tabId }) => closeTab(tabId),
+  close: ({ tabId, farewells }) => closeTab(tabId, farewells),
   async label({ tabId, label }) {
     heldTabs.require(tabId).label = label;
     await heldTabs.save();

@@ -1,12 +1,14 @@
 import type { TabId } from '../relay/protocol/identity.ts';
-import type { HeldTab } from '../relay/protocol/link.ts';
+import type { Farewell, HeldTab } from '../relay/protocol/link.ts';
 import { applyBlockRules } from './blocking.ts';
-import { detach } from './debugging.ts';
+import { detach, send } from './debugging.ts';
 import { currentGroup, dissolveUnusedGroup, inTurn, joinGroup } from './group.ts';
 import { heldTabs } from './held-tabs.ts';
 import { rememberAddresses } from './leftovers.ts';
-import { ifClosed, whenEditable } from './support.ts';
+import { ifClosed, whenEditable, within } from './support.ts';
 import { closeOwnWindow, someWindow } from './windows.ts';
+
+const CLOSE_MS = 2000;
 
 export async function openTab(label: string | null): Promise<HeldTab> {
   const tab = await inTurn(async () => {
@@ -45,19 +47,35 @@ export async function takeIn(tab: chrome.tabs.Tab, label: string | null): Promis
   return { tabId, targetId, label, url: tab.url || 'about:blank', title: '' };
 }
 
-export function closeTab(tabId: TabId): Promise<void> {
+export function closeTab(tabId: TabId, farewells: Farewell[] = []): Promise<void> {
   return inTurn(async () => {
     const holding = heldTabs.get(tabId);
     const tab = holding && (await chrome.tabs.get(tabId).catch(ifClosed));
     if (tab && (holding.shown || tab.active)) {
+      const said = farewells.map(({ childId, ...params }) => send(tabId, childId, 'Runtime.evaluate', params));
+      await within(CLOSE_MS, Promise.allSettled(said));
       await detach(tabId);
       await chrome.tabs.update(tabId, { muted: false, autoDiscardable: true });
       await whenEditable(() => chrome.tabs.ungroup(tabId));
     } else if (tab) {
-      await whenEditable(() => chrome.tabs.remove(tabId)).catch(ifClosed);
+      await remove(tabId);
     }
     await forget(tabId);
   });
+}
+
+/** Chrome waits for a page's `beforeunload`, which may hang. A discarded tab has no page to wait for. */
+async function remove(tabId: TabId): Promise<void> {
+  const removing = whenEditable(() => chrome.tabs.remove(tabId)).catch(ifClosed);
+  if (
+    await within(
+      CLOSE_MS,
+      removing.then(() => true),
+    )
+  )
+    return;
+  const discarded = await chrome.tabs.discard(tabId).catch(() => undefined);
+  void chrome.tabs.remove(discarded?.id ?? tabId).catch(ifClosed);
 }
 
 /** Call it in turn. */

@@ -9,7 +9,7 @@ import { guardErrors } from '../protocol/errors/guard.ts';
 import type { Agent, AgentId, Caller, TabId } from '../protocol/identity.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import type { AgentState, Notice } from '../protocol/state.ts';
-import { isOver, TICK_MS } from './lifetimes.ts';
+import { hasLeft, isOver, TICK_MS } from './lifetimes.ts';
 import { ProfileNews } from './profile-news.ts';
 import { AgentSession } from './session.ts';
 import { SignIns } from './sign-in/sign-ins.ts';
@@ -165,7 +165,9 @@ export class Agents extends EventEmitter<{ change: []; notice: [Notice]; session
 
   #updateSpares(): void {
     const since = performance.now() - SPARE_MS;
-    const active = [...this.#sessions].filter((session) => session.lastActiveAt > since && !session.isPaused());
+    const active = [...this.#sessions].filter(
+      (session) => session.lastActiveAt > since && !session.isPaused() && !hasLeft(session),
+    );
     for (const profile of this.profiles.all()) {
       profile.spare.want(
         profile.link !== undefined && !profile.isOutdated && active.some((session) => session.profile === profile),

@@ -21,6 +21,11 @@ export function isOver(session: AgentSession, guard: Guard): boolean {
   return tabs.size > 0 && session.idleMs >= guard.settings.value.idleMinutes * 60_000;
 }
 
+/** Tool calls come and go, but a DevTools session with neither a client nor a tab is not about to act. */
+export function hasLeft({ key, connections, tabs }: AgentSession): boolean {
+  return key !== 'tools' && connections === 0 && tabs.size === 0;
+}
+
 function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);

@@ -5,14 +5,13 @@ import { hasCode, type RelayError } from '../protocol/errors/relay-error.ts';
 import type { EventTable } from './cdp-event.ts';
 import { CdpSession } from './cdp-session.ts';
 import { ChromeError, wasNotSent } from './link/chrome-error.ts';
-import { fateOfInput, isSafeToRepeat } from './repeats.ts';
+import { fateOfInput, isSafeToRepeat, SplitClicks } from './repeats.ts';
 import type { Tab } from './tab.ts';
 
 /** How long commands are held for a session to come back. */
 const HOLD_MS = 10_000;
 const MOST_SENDS = 20;
 const RETRY_MS = 250;
-const CHILD_GRACE_MS = 100;
 
 const AUTO_ATTACH: Protocol.Target.SetAutoAttachRequest = {
   autoAttach: true,
@@ -28,6 +27,7 @@ const AUTO_ATTACH: Protocol.Target.SetAutoAttachRequest = {
  */
 export class Debuggee {
   readonly #tab: Tab;
+  readonly #clicks: SplitClicks;
   readonly #sessionsByChildId = new Map<string, CdpSession>();
   /** Sessions from before the last detach that Chrome has not reported again. */
   readonly #staleByTargetId = new Map<string, CdpSession>();
@@ -43,6 +43,7 @@ export class Debuggee {
 
   constructor(tab: Tab) {
     this.#tab = tab;
+    this.#clicks = new SplitClicks(tab);
   }
 
   find(childId: string | null): CdpSession | undefined {
@@ -70,7 +71,9 @@ export class Debuggee {
       const { generation } = this;
       const sentAt = Date.now();
       try {
-        return await link.command(session, method, params);
+        const result = await link.command(session, method, params);
+        if (method === 'Input.dispatchMouseEvent') await this.#clicks.check(params, sentAt);
+        return result;
       } catch (error) {
         const dialog = tab.dialogs.current;
         if (dialog && hasCode(error, 'TIMEOUT')) throw browserErrors.heldByDialog(dialog.type);
@@ -80,7 +83,7 @@ export class Debuggee {
         this.restartAfter(generation);
         if (wasNotSent(error) || isSafeToRepeat(method, params)) continue;
         const fate = await fateOfInput(tab, method, params, sentAt);
-        if (fate === 'landed') return '{}';
+        if (fate === 'landed') return this.#clicks.check(params, sentAt, generation).then(() => '{}');
         if (fate === 'unknown') throw error;
       }
     }
@@ -205,12 +208,13 @@ export class Debuggee {
     'Target.detachedFromTarget': ({ sessionId }) => {
       const session = this.#sessionsByChildId.get(sessionId);
       const { generation } = this;
-      // Before a forced detach Chrome reports every child as gone, though they live on and come back with the session.
-      setTimeout(() => {
-        if (!session || generation !== this.generation) return;
+      // Its frame may live on: in the parent's process, or in the next session after a forced detach. By the time that
+      // the parent has answered, Chrome has said which.
+      void session?.parent?.post('Runtime.enable').then(() => {
+        if (generation !== this.generation) return;
         this.#close(session);
         this.#tab.announce();
-      }, CHILD_GRACE_MS);
+      });
     },
     'Inspector.workerScriptLoaded': (_, session) => {
       session.hasLoadedScript = true;

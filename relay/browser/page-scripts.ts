@@ -12,6 +12,7 @@ import clientWorldSource from '../page/shim/client-world.ts?script';
 import shimSource from '../page/shim/main.ts?script';
 import watchSource from '../page/watch/main.ts?script';
 import { LIMITS } from '../protocol/limits.ts';
+import type { Farewell } from '../protocol/link.ts';
 import type { EventTable } from './cdp-event.ts';
 import type { CdpSession } from './cdp-session.ts';
 import type { Context } from './contexts.ts';
@@ -112,10 +113,13 @@ export class PageScripts {
     if (name === WATCH_WORLD && frame && !frame.open) this.shield(frame);
   }
 
-  /** The scripts stay in a page that is let go, so they are told to stand aside. */
-  dismiss(): void {
-    for (const frame of this.#tab.frames.all())
-      void Promise.all([this.shim(frame, 'seal', true), this.watcher(frame, 'seal', true)]);
+  /** The scripts stay in a page that is let go, and this tells them to stand aside. */
+  farewells(): Farewell[] {
+    const expression = commandExpression('seal', [true]);
+    const contexts = this.#tab.frames.all().flatMap((frame) => [frame.context(), frame.context(WATCH_WORLD)]);
+    return contexts.flatMap((context) =>
+      context ? { childId: context.session.childId, uniqueContextId: context.uniqueId, expression } : [],
+    );
   }
 
   /** Secrets may have been filled in while the debugger was away. */

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { BUILD } from '../protocol/build-info.ts';
 import { browserErrors } from '../protocol/errors/browser.ts';
 import type { ProfileId, TabId } from '../protocol/identity.ts';
-import type { HeldTab, Hello, Note } from '../protocol/link.ts';
+import type { Farewell, HeldTab, Hello, Note } from '../protocol/link.ts';
 import { type HostRule, hostOf } from '../protocol/rules.ts';
 import { blocksAndExceptions } from './blocks.ts';
 import { ifPageGone } from './link/chrome-error.ts';
@@ -107,9 +107,9 @@ export class Profile extends EventEmitter<ProfileEvents> {
     return spare;
   }
 
-  async discard(tabId: TabId): Promise<void> {
+  async discard(tabId: TabId, farewells: Farewell[] = []): Promise<void> {
     this.#discarded.add(tabId);
-    const isDone = await this.call('close', { tabId }).then(() => true, ifPageGone);
+    const isDone = await this.call('close', { tabId, farewells }).then(() => true, ifPageGone);
     if (isDone) this.#discarded.delete(tabId);
     this.#updateIfIdle();
   }

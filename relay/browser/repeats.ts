@@ -1,3 +1,4 @@
+import { browserErrors } from '../protocol/errors/browser.ts';
 import { ifPageGone } from './link/chrome-error.ts';
 import type { Tab } from './tab.ts';
 
@@ -19,6 +20,7 @@ const DOM_EVENT_BY_INPUT: Record<string, string> = {
   keyUp: 'keyup',
   char: 'keypress',
   'Input.insertText': 'beforeinput',
+  'Input.click': 'click',
 };
 
 /**
@@ -47,4 +49,21 @@ export async function fateOfInput(
     return isKey && !hasPageChanged && times.every((time) => time && (time.at ?? 0) < sentAt) ? 'lost' : 'unknown';
   }
   return 'unknown';
+}
+
+/** A detach between a press and its release can cost the click, though Chrome accepts both. */
+export class SplitClicks {
+  #press: { generation: number; sentAt: number } | undefined;
+
+  constructor(private readonly tab: Tab) {}
+
+  async check({ type }: { type?: unknown }, sentAt: number, generation = this.tab.debuggee.generation): Promise<void> {
+    const { tab } = this;
+    const press = this.#press;
+    if (type === 'mousePressed') this.#press = { generation, sentAt };
+    if (type !== 'mouseReleased' || !press) return;
+    this.#press = undefined;
+    if (press.generation === generation) return;
+    if ((await fateOfInput(tab, 'Input.click', {}, press.sentAt)) !== 'landed') throw browserErrors.interrupted();
+  }
 }

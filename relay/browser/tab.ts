@@ -291,10 +291,9 @@ export class Tab extends EventEmitter<TabEvents> {
 
   async close(reason = browserErrors.tabGone()): Promise<void> {
     if (this.gone) return;
-    // The extension lets go of a tab that the person is looking at.
-    if (this.debuggee.isReady) this.pages.dismiss();
+    const farewells = this.pages.farewells();
     this.end(reason);
-    await this.profile.discard(this.id);
+    await this.profile.discard(this.id, farewells);
   }
 
   /** The tab is no more, or no longer the relay's. */

@@ -58,12 +58,18 @@ export const noteSchema = z.discriminatedUnion('kind', [
 ]);
 export type Note = z.output<typeof noteSchema>;
 
+export interface Farewell {
+  childId: string | null;
+  uniqueContextId: string;
+  expression: string;
+}
+
 /** What the extension does for the relay, besides DevTools commands. */
 export interface Operations {
   /** A blank, hidden tab with the debugger attached. */
   open(args: { label: string | null }): Promise<HeldTab>;
-  /** Closes the tab, or lets it go if the person is looking at it. */
-  close(args: { tabId: TabId }): Promise<void>;
+  /** Closes the tab. If the person is looking at it, it runs the `farewells` there and lets it go instead. */
+  close(args: { tabId: TabId; farewells: Farewell[] }): Promise<void>;
   label(args: { tabId: TabId; label: string }): Promise<void>;
   /** Starts a fresh debugger session. With `force`, other extensions' frames that prevent it are removed. */
   attach(args: { tabId: TabId; force: boolean }): Promise<void>;

@@ -106,7 +106,7 @@ test.for(['bank.test', 'mail.app.test'])(
     await raw.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: false, flatten: true });
     await raw.goto(url);
     const { root } = await raw.send('DOM.getDocument', { depth: -1, pierce: true });
-    const frameId = /"nodeName":"IFRAME".*?"frameId":"(\w+)"/.exec(JSON.stringify(root))[1];
+    const [{ frameId }] = root.children[1].children[1].children;
     const attempts = Promise.allSettled([
       raw.send('Page.getFrameTree'),
       raw.send('DOMSnapshot.captureSnapshot', { computedStyles: [] }),
@@ -122,7 +122,9 @@ test.for(['bank.test', 'mail.app.test'])(
     ]);
     await raw.clickAt(50, 50);
     const results = (await attempts).map(({ value }) => (value?.cdp ? 'balance-42' : value));
-    expect(JSON.stringify([root, results, cdp.events])).not.toContain('balance-42');
+    expect([root, ...results, ...cdp.events].filter((item) => JSON.stringify(item)?.includes('balance-42'))).toEqual(
+      [],
+    );
     expect((await stage.status()).agents[0].tabs[0].hiddenHosts).toEqual([host]);
     await raw.close();
     expect(site.visitsTo('/paid')).toEqual([]);
@@ -147,10 +149,14 @@ test('fetching or rewriting a request to an ungranted host reads nothing of it',
   const cdp = await agent.cdp();
   const page = await cdp.open(site.url());
   await page.send('Network.enable');
-  await page.send('Fetch.enable', { patterns: [{}, { requestStage: 'Response' }] });
+  const patterns = ['*/account', '*/own'].flatMap((urlPattern) => [
+    { urlPattern },
+    { urlPattern, requestStage: 'Response' },
+  ]);
+  await page.send('Fetch.enable', { patterns });
   await page.evaluate(`fetch('${account}', { mode: 'no-cors', credentials: 'include' }).then(() => 1)`);
   expect(page.events('Fetch.requestPaused')).toEqual([]);
-  const [{ requestId: id }] = page.events('Network.requestWillBeSent');
+  const { requestId: id } = page.events('Network.requestWillBeSent').find(({ request }) => request.url === account);
   await expect(page.send('Network.getResponseBody', { requestId: id })).rejects.toThrow('APPROVAL_PENDING');
 
   const paused = page.next('Fetch.requestPaused');
@@ -268,6 +274,7 @@ test('"always" is one prompt through restarts of relay and browser, and revoking
   for (let step = 0; step < 50; step++) await first.evaluate('1');
   await Promise.all([relay.restart(), chrome.quit()]);
   await chrome.start();
+  await expect.poll(() => stage.connectedProfiles()).toBe(1);
   const page = await (await (await stage.startAgent()).cdp()).open(url);
   expect((await stage.status()).requests).toEqual([]);
   await person.call('sites.forget', { host: 'always.test', profile: 'chrome' });

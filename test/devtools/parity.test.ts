@@ -87,7 +87,14 @@ const PLAYWRIGHT = {
     await page.goto(site.page('<iframe srcdoc="<h1>doc</h1>"></iframe>'));
     const seen = [await page.frameLocator('iframe').locator('h1').innerText()];
     for (const host of ['two.test', 'three.test', 'app.test']) {
-      await page.frames()[1].goto(site.url('/', host));
+      await page.locator('iframe').evaluate(
+        (frame, src) => {
+          frame.src = src;
+          frame.removeAttribute('srcdoc');
+          return new Promise((resolve) => frame.addEventListener('load', () => resolve(null)));
+        },
+        site.url('/', host),
+      );
       seen.push(await page.frameLocator('iframe').locator('h1').innerText(), page.frames().length);
     }
     await Promise.all([page.waitForEvent('framedetached'), page.evaluate('document.querySelector("iframe").remove()')]);

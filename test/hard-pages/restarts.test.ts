@@ -160,7 +160,7 @@ test("after ten sessions and a browser restart nothing is left but the person's 
   await chrome.start(['--restore-last-session']);
   await expect.poll(() => stage.connectedProfiles()).toBe(1);
   await Promise.all([6, 7, 8, 9, 10].map((index) => work(index)));
-  await expect.poll(async () => (await chrome.tabs()).map(({ url }) => url)).toEqual([site.url('/own')]);
+  await expect.poll(() => chrome.tabs()).toMatchObject([{ url: site.url('/own') }]);
   expect(await chrome.groups()).toEqual([]);
   expect((await stage.status()).agents.flatMap(({ tabs }) => tabs)).toEqual([]);
   expect(

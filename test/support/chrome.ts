@@ -77,6 +77,8 @@ export class Chrome {
         '--window-size=1100,800',
         '--remote-debugging-port=0',
       ],
+      // Parts of Chrome's own interface that each cost a process at start-up, and that no test looks at.
+      '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI',
       `--user-data-dir=${this.dir}`,
       `--load-extension=${extensions.join(',')}`,
       ...flags,

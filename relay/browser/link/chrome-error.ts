@@ -25,7 +25,7 @@ export const asChromeWould = {
 export function fromExtension(message: string): RelayError {
   if (message === OVERSIZED) return browserErrors.resultTooLarge();
   if (/^No tab with (given )?id/.test(message)) return browserErrors.tabGone();
-  if (/^Detached while handling command/.test(message)) return browserErrors.interrupted();
+  if (/^Detached while handling command|^No SW$/.test(message)) return browserErrors.interrupted();
   if (!message.startsWith('{"code":')) return serverError(message);
   try {
     const { code, message: text, data } = JSON.parse(message);

@@ -13,6 +13,7 @@ export class View {
   readonly #attachment: Attachment;
   /** For each frame that the client knows, the order of the last milestone that it has had. */
   readonly #frames = new Map<Frame, number>();
+  readonly #away = new WeakSet<Frame>();
   readonly #contexts = new Set<Context>();
   readonly #childrenBySession = new Map<CdpSession, Attachment>();
   #knowsScriptLoaded = false;
@@ -53,6 +54,7 @@ export class View {
     const { session, domains, autoAttach } = this.#attachment;
     if (session.tab.isSuspended || !session.visible) return;
     const frames = domains.has('Page') ? this.#shownFrames() : [];
+    for (const frame of frames) this.#announceReturn(frame);
     this.#retract(new Set(frames));
     for (const frame of frames) this.#announceFrame(frame);
     if (domains.has('Runtime')) {
@@ -98,6 +100,17 @@ export class View {
       if (session.visible) continue;
       this.#childrenBySession.delete(session);
       child.detach();
+    }
+  }
+
+  /** A frame that is back from a process of its own. Clients must hear this before they hear that its session is over. */
+  #announceReturn(frame: Frame): void {
+    const { session } = this.#attachment;
+    if (frame.session !== session) this.#away.add(frame);
+    else if (this.#away.delete(frame) && frame.parent && this.#frames.has(frame)) {
+      this.#attachment.deliver(
+        CdpEvent.of('Page.frameAttached', { frameId: frame.id, parentFrameId: frame.parent.id }),
+      );
     }
   }
 
