@@ -163,3 +163,10 @@ test("an agent is shown every request but no other agent's tabs, and a confined 
   expect(JSON.stringify(visibleTo({ kind: 'other' }, state))).not.toContain('bank.test');
   expect(JSON.stringify(visibleTo({ kind: 'agent', agent: 'key:try', confinedTo: 'p2' }, state))).not.toContain('work');
 });
+
+test('the name of an app with no session is refused, as a pause under it would hold nobody', async () => {
+  await expect(person.call('pause', { agent: 'cursor' })).rejects.toThrow(/^NOT_FOUND: No Cursor session/);
+  await expect(person.call('sites.allowAll', { agent: 'cursor', minutes: 5 })).rejects.toThrow('NOT_FOUND');
+  await person.call('pause', { agent: 'gemini' });
+  expect((await person.call('status')).pausedAgents).toContain('gemini');
+});

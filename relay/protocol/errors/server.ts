@@ -16,6 +16,11 @@ export const serverErrors = {
   tooManyCalls: (limit: number) =>
     new RelayError('TOO_MANY', `A connection may have ${limit} calls open at once. Wait for some to finish.`),
   noSuchAgent: (typed: string) => new RelayError('NOT_FOUND', `No agent is called ${typed}. See chrome-relay status.`),
+  noSessionOf: (app: string) =>
+    new RelayError(
+      'NOT_FOUND',
+      `No ${app} session is connected, and each session is an agent of its own. Nothing was changed. See chrome-relay status.`,
+    ),
   ambiguousAgent: (typed: string, ids: string[]) =>
     new RelayError('AMBIGUOUS', `${typed} could be any of ${ids.join(', ')}. Name one of them.`),
 

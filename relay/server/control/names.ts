@@ -1,4 +1,4 @@
-import { findApp } from '../../protocol/apps.ts';
+import { appName, findApp } from '../../protocol/apps.ts';
 import { serverErrors } from '../../protocol/errors/server.ts';
 import type { AgentId, ProfileId } from '../../protocol/identity.ts';
 import type { Services } from '../services.ts';
@@ -24,6 +24,8 @@ export function agentIdOf({ browsing, callers, guard }: Services, typed: string)
   const matches = [...known].filter((id) => id.startsWith(typed) || id.includes(`:${typed}`));
   if (matches.length > 1) throw serverErrors.ambiguousAgent(typed, matches);
   if (matches[0]) return matches[0];
+  // Such an app's agents are its sessions, so its bare name would stand for none of them.
+  if (findApp(typed)?.sessionVariable) throw serverErrors.noSessionOf(appName(typed));
   // One that has not connected yet.
   const [app = ''] = typed.split(':', 1);
   if (findApp(app) || guard.settings.value.allowedApps.includes(app) || typed === 'key:me') return typed;
