@@ -10,7 +10,7 @@ import { spawnDetached } from './detached.ts';
 import { installedPaths } from './installation.ts';
 import { launchAgentOf, relayJob } from './job.ts';
 import { isAlive } from './liveness.ts';
-import { readLog } from './log.ts';
+import { readLog, startFailure } from './log.ts';
 import { installedProgram, type Program, programAt } from './program.ts';
 
 const START_TIMEOUT_MS = 30_000;
@@ -89,7 +89,12 @@ async function launch(home: Home, options?: ConnectOptions): Promise<RelayClient
     const isLastTry = detached?.exited || Date.now() > deadline;
     const relay = await connectIfUp(home, options);
     if (relay) return relay;
-    if (isLastTry) throw installErrors.didNotStart(readLog(home, logStart).at(-1) ?? 'it wrote nothing to its log');
+    if (isLastTry) {
+      const written = readLog(home, logStart);
+      const failure = startFailure(written);
+      if (failure) throw installErrors.refusedToStart(failure);
+      throw installErrors.didNotStart(written.at(-1) ?? 'it wrote nothing to its log');
+    }
     await sleep(POLL_MS);
   }
 }

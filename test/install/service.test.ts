@@ -67,9 +67,17 @@ test('another program on the port is named as the cause, and lives through stop 
   }
 });
 
-test('a relay that cannot start says why', async () => {
-  machine.write('.chrome-relay/settings.json', 'not json');
-  expect((await machine.cli('status')).stderr).toMatch(/^RELAY_DOWN: .*settings\.json cannot be read/);
+test.each(['not json', '{"version": 1, "idleMinutes": "5"}'])('settings of %s are named as the cause', async (text) => {
+  machine.write('.chrome-relay/settings.json', text);
+  expect((await machine.cli('status')).stderr).toMatch(
+    /^RELAY_DOWN: .*settings\.json cannot be read.*move it away\.$/m,
+  );
+  expect((await machine.cli('doctor')).stdout).toMatch(/FAULT +Relay.*\n +Fix: .*settings\.json cannot be read/);
+
+  rmSync(machine.path('.chrome-relay/settings.json'));
+  await machine.json('start');
+  await machine.json('stop');
+  expect((await machine.cli('doctor')).stdout).toMatch(/FAULT +Relay +It was stopped/);
 });
 
 test('the installed command updates from the build that it came from, and outlives that build', async () => {

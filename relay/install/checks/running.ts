@@ -1,5 +1,6 @@
 import type { Home } from '../../protocol/home.ts';
 import type { ProfileState, RelayState } from '../../protocol/state.ts';
+import { readLog, startFailure } from '../log.ts';
 import { buildOf, installedProgram, type Program } from '../program.ts';
 import { connectIfUp, start, wasStopped } from '../service.ts';
 import { update } from '../update.ts';
@@ -12,8 +13,11 @@ export async function runningChecks(home: Home, program: Program): Promise<Check
     const client = await connectIfUp(home);
     state = await client?.call('status', {}).finally(() => client.close());
     if (!state) {
+      const repair = () => start(home);
+      const failure = startFailure(readLog(home));
+      if (failure) return { detail: 'Its last start failed.', fix: `${failure} Then run chrome-relay start.`, repair };
       const detail = wasStopped(home) ? 'It was stopped.' : 'It is not running.';
-      return { detail, fix: 'Run chrome-relay start.', repair: () => start(home) };
+      return { detail, fix: 'Run chrome-relay start.', repair };
     }
     const installed = installedProgram(home);
     if (!installed || state.build === buildOf(installed)) return `Version ${state.version} on port ${state.port}`;

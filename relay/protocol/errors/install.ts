@@ -11,6 +11,7 @@ export const installErrors = {
   stopped: () => new RelayError('RELAY_DOWN', 'The relay was stopped. The person starts it with chrome-relay start.'),
   didNotStart: (cause: string) =>
     new RelayError('RELAY_DOWN', `The relay did not start (${cause}). Run chrome-relay doctor.`),
+  refusedToStart: (failure: string) => new RelayError('RELAY_DOWN', `The relay did not start. ${failure}`),
   didNotStop: (pid: number) =>
     new RelayError('TIMEOUT', `The relay (process ${pid}) is still running. Run chrome-relay logs to see why.`),
   movableApp: (path: string) =>
