@@ -18,3 +18,10 @@ export function installExtension(home: Home, program: Program, secret: string): 
 export function isPaired(home: Home, secret: string): boolean {
   return readIfPresent(join(home.extensionDir, PAIRING_FILE)) === pairingText(home, secret);
 }
+
+/** The port that the home was set up for, if it is not the one asked for now. */
+export function otherPortOf(home: Home): number | undefined {
+  // A damaged file names no port, and `setup` has to get far enough to replace it.
+  const [, port] = /"port":(\d+)/.exec(readIfPresent(join(home.extensionDir, PAIRING_FILE)) ?? '') ?? [];
+  return port && Number(port) !== home.port ? Number(port) : undefined;
+}

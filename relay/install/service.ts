@@ -7,6 +7,7 @@ import { installErrors } from '../protocol/errors/install.ts';
 import { ignore } from '../protocol/errors/relay-error.ts';
 import type { Home } from '../protocol/home.ts';
 import { spawnDetached } from './detached.ts';
+import { otherPortOf } from './extension-folder.ts';
 import { installedPaths } from './installation.ts';
 import { launchAgentOf, relayJob } from './job.ts';
 import { isAlive } from './liveness.ts';
@@ -52,6 +53,21 @@ export async function stop(home: Home): Promise<boolean> {
   return hadJob || running !== undefined;
 }
 
+/** Two relays on one home would overwrite each other's rules and pauses, and only one would have the extension. */
+export function requireOwnPort(home: Home): void {
+  const port = otherPortOf(home);
+  if (port) throw installErrors.setUpElsewhere(port, home.port);
+}
+
+/** Ends the relay on the port that the home was set up for before. Says whether there was one. */
+export async function leaveOtherPort(home: Home): Promise<boolean> {
+  const port = otherPortOf(home);
+  if (!port || wasStopped(home)) return false;
+  const wasRunning = await stop({ ...home, port });
+  rmSync(installedPaths(home).stoppedMarker);
+  return wasRunning;
+}
+
 /** Replaces the relay at the far end of this connection once no agent is working. Their tabs stay. */
 export async function restart(home: Home, relay: RelayClient): Promise<void> {
   await shutDown(relay, { whenIdle: true });
@@ -79,6 +95,7 @@ async function shutDown(relay: RelayClient, { whenIdle = false } = {}): Promise<
 
 /** The port is the lock: of several relays started at once one gets it, and every starter connects to that one. */
 async function launch(home: Home, options?: ConnectOptions): Promise<RelayClient> {
+  requireOwnPort(home);
   const job = relayJob(home, programToRun(home));
   const logStart = statSync(home.logFile, { throwIfNoEntry: false })?.size ?? 0;
   const launchAgent = launchAgentOf(home);

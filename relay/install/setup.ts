@@ -9,7 +9,7 @@ import { registerFoundApps } from './hosts/register.ts';
 import { installedPaths, installRecord } from './installation.ts';
 import { chosenBrowser, isJobStale, launchAgentOf } from './job.ts';
 import { buildOf, copyProgram, isInGuardedFolder, type Program, sourceOf } from './program.ts';
-import { restart, start } from './service.ts';
+import { leaveOtherPort, restart, start } from './service.ts';
 
 export interface SetupOptions {
   /** Start the relay, and on macOS have launchd keep it running. */
@@ -26,6 +26,7 @@ export async function setup(
 ): Promise<SetupReport> {
   const report: Report = { changes: [], warnings: [] };
   if (!service && (await launchAgentOf(home)?.remove())) report.changes.push('Removed the LaunchAgent');
+  if (await leaveOtherPort(home)) report.changes.push('Stopped the relay on its old port');
   const installed = installFiles(home, program, report);
   if (agents) registerFoundApps(home, report);
   const record = installRecord(home);

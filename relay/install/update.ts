@@ -6,7 +6,7 @@ import { refreshSkills } from './hosts/register.ts';
 import { isSetUp } from './installation.ts';
 import { isJobStale } from './job.ts';
 import { buildOf, installedProgram, type Program, sourceOf } from './program.ts';
-import { connectIfUp, restart } from './service.ts';
+import { connectIfUp, requireOwnPort, restart } from './service.ts';
 import { installFiles } from './setup.ts';
 
 /** The installed copy is not this code, or its runtime has moved. */
@@ -22,6 +22,7 @@ export function needsUpdate(home: Home, program: Program): boolean {
  */
 export async function update(home: Home, program: Program, onWait?: () => void): Promise<Report> {
   if (!isSetUp(home)) throw installErrors.notSetUp(home.dir);
+  requireOwnPort(home);
   const report: Report = { changes: [], warnings: [] };
   const installed = installFiles(home, program, report);
   refreshSkills(home, report);

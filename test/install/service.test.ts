@@ -80,6 +80,26 @@ test.each(['not json', '{"version": 1, "idleMinutes": "5"}'])('settings of %s ar
   expect((await machine.cli('doctor')).stdout).toMatch(/FAULT +Relay +It was stopped/);
 });
 
+test('another port starts no second relay on the same data, and setup moves the first', async () => {
+  await machine.json('start');
+  const spare = await Machine.create();
+  const env = { CHROME_RELAY_PORT: String(spare.relay.port) };
+  const moved = (...args: string[]) => machine.run(process.execPath, [CLI, ...args], { env });
+  try {
+    for (const name of ['status', 'update']) {
+      expect((await moved(name)).stderr).toContain(`set up for port ${machine.relay.port}`);
+    }
+    expect(await spare.health()).toBeUndefined();
+
+    succeeded(await moved('setup'));
+    expect(await machine.health()).toBeUndefined();
+    expect(await spare.health()).toMatchObject({ ok: true });
+  } finally {
+    await moved('stop');
+    await spare.dispose();
+  }
+});
+
 test('the installed command updates from the build that it came from, and outlives that build', async () => {
   const checkout = machine.otherBuild('aaaaaaaaaaaa');
   succeeded(await machine.run(process.execPath, [checkout, 'setup']));

@@ -8,6 +8,11 @@ export const installErrors = {
       'RELAY_DOWN',
       `No relay answers on port ${port}. Ask the person to start it, and the ssh -R tunnel.`,
     ),
+  setUpElsewhere: (port: number, asked: number) =>
+    new RelayError(
+      'RELAY_DOWN',
+      `Chrome Relay is set up for port ${port}, not ${asked}. Set CHROME_RELAY_PORT to ${port}, or run chrome-relay setup to move it.`,
+    ),
   stopped: () => new RelayError('RELAY_DOWN', 'The relay was stopped. The person starts it with chrome-relay start.'),
   didNotStart: (cause: string) =>
     new RelayError('RELAY_DOWN', `The relay did not start (${cause}). Run chrome-relay doctor.`),
