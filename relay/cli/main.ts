@@ -12,7 +12,7 @@ import { harmlessJson, paragraphs, print, remark } from './terminal.ts';
 const commands: Commands = Object.assign({}, ...Object.values(commandsByHeading));
 
 async function main(argv: string[]): Promise<void> {
-  if (argv[0] === '--version' || argv[0] === '-v') return print(VERSION);
+  if (['--version', '-v', 'version'].includes(argv[0] ?? '')) return print(VERSION);
   const isHelp = (word: string, index: number) =>
     word === 'help' ? index === 0 : /^(--help|-h)$/.test(word) && !argv.slice(0, index).includes('--');
   const words = argv.filter((word, index) => !isHelp(word, index));
@@ -29,7 +29,9 @@ async function main(argv: string[]): Promise<void> {
   }
   if (!command) throw unknownCommand(first, second, names);
 
-  const input = parseInput(name, command, words.slice(name.split(' ').length));
+  // Most lists are `sites list` and the like, so those without the word take it too.
+  const isListWord = second === 'list' && ['profiles', 'requests', 'tabs'].includes(name);
+  const input = parseInput(name, command, words.slice(isListWord ? 2 : name.split(' ').length));
   const output = await command.run(input, new Context(homeFromEnv()));
   if (!output) return;
   print(input.json ? harmlessJson(output.json) : output.text);
@@ -39,7 +41,9 @@ async function main(argv: string[]): Promise<void> {
 function unknownCommand(first: string, second: string | undefined, names: string[]): RelayError {
   const family = names.filter((name) => name.startsWith(`${first} `));
   if (family.length > 0) return cliErrors.unknownCommand(`${first} ${second}`, family);
-  const similar = names.filter((name) => name.split(/[ _]/).some((word) => word.startsWith(first.slice(0, 3))));
+  const letters = (word: string) => [...word].sort().join('');
+  const isNear = (word: string) => word.startsWith(first.slice(0, 3)) || letters(word) === letters(first);
+  const similar = names.filter((name) => name.split(/[ _]/).some(isNear));
   return cliErrors.unknownCommand(first, first ? similar : []);
 }
 

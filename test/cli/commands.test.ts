@@ -42,9 +42,16 @@ describe('the command line', () => {
     expect(await say('sites')).toContain('sites allow-all AGENT');
   });
 
+  test('the words that people guess work too', async () => {
+    expect(await say('version')).toBe(`${VERSION}\n`);
+    for (const name of ['profiles', 'requests']) expect(await say(name, 'list')).toBe(await say(name));
+  });
+
   test.each([
     ['stauts', 'Did you mean status'],
     ['sites permit a.test', 'sites allow'],
+    ['fecth a.test', 'Did you mean fetch'],
+    ['sites allow a.test --account ada', 'whole email address'],
     ['constructor', 'no command'],
     ['approve x --once --always', 'Choose --once or --always'],
     ['audit --since soon', 'like 2h'],

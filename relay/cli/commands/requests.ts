@@ -45,6 +45,8 @@ export const requestCommands = {
 
   approve: command({
     summary: 'Grant a request, to the agent that made it',
+    notes:
+      'Grant a request, to the agent that made it. A site is granted to read and act, unless you give --read-only.',
     args: ['id'],
     options: {
       once: { help: 'Only this once' },
@@ -55,7 +57,8 @@ export const requestCommands = {
       if (once && always) throw cliErrors.usage('approve', 'Choose --once or --always');
       const scope = once ? 'once' : always ? 'always' : 'agent';
       const request = await relay.call('requests.approve', { id, scope, readOnly });
-      const extent = `${scope === 'agent' ? 'for this agent' : scope}${readOnly ? ', read only' : ''}`;
+      const level = readOnly ? ', read only' : request.kind === 'site' ? ', to read and act' : '';
+      const extent = `${scope === 'agent' ? 'for this agent' : scope}${level}`;
       return done(`Approved ${extent}: ${sentenceFor(request)}`, request);
     },
   }),

@@ -31,6 +31,9 @@ export const siteCommands = {
       ...SCOPE,
     },
     async run({ host, profile, account, 'read-only': readOnly }, relay) {
+      if (account !== undefined && !account.includes('@')) {
+        throw cliErrors.usage('sites allow', '--account must be a whole email address');
+      }
       const rule = await relay.call('sites.set', { host, level: readOnly ? 'read' : 'act', profile, account });
       return done(table([ruleRow(rule)]), rule);
     },

@@ -29,7 +29,7 @@ export const serverErrors = {
   browserNameTaken: (name: string) =>
     new RelayError('BAD_REQUEST', `name: Another profile is named ${name}. Choose another name.`),
   noSuchBrowser: (name: string) =>
-    new RelayError('NOT_FOUND', `No dedicated browser is named ${name}. Run chrome-relay browser start ${name}.`),
+    new RelayError('NOT_FOUND', `No dedicated browser is named ${name}. See chrome-relay browser list.`),
   browserStopped: (name: string) =>
     new RelayError('PROFILE_OFFLINE', `The browser ${name} was stopped. Run chrome-relay browser start ${name}.`),
   browserNotFound: () =>
