@@ -169,3 +169,10 @@ test('logs prints the end of the log, and follows it', async () => {
   await say('keys', 'add', 'followed');
   await expect.poll(() => printed).toBe(relay.log());
 });
+
+test("the README's table of what the person types names real commands", async () => {
+  const readme = readFileSync(new URL('../../README.md', import.meta.url), 'utf8');
+  const lines = [...readme.matchAll(/^\|.*`chrome-relay ([a-z ]+) ID`/gm)].map(([, words]) => words.split(' '));
+  expect(lines).not.toEqual([]);
+  for (const words of lines) expect((await person.cli(...words, 'zzzz')).stderr).toMatch(/^NOT_FOUND: /);
+});
