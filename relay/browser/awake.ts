@@ -5,12 +5,15 @@ import type { Tab } from './tab.ts';
 /** Being captured costs a tab about a tenth of a core, so it ends this long after the last action. */
 const LINGER_MS = 10_000;
 
-/** Never acknowledged, so it sends next to nothing. */
+/**
+ * Never acknowledged, so it sends next to nothing. The height leaves room for a full-page capture: scaled into a small
+ * square, a long page would be no pixels wide, and Chrome would stop drawing it.
+ */
 const TINY_SCREENCAST: Protocol.Page.StartScreencastRequest = {
   format: 'jpeg',
   quality: 1,
-  maxWidth: 16,
-  maxHeight: 16,
+  maxWidth: 48,
+  maxHeight: 1024,
   everyNthFrame: 1_000_000,
 };
 
