@@ -21,9 +21,14 @@ async function start(): Promise<void> {
   const relay = await RelayClient.connect(home);
   try {
     const { profiles } = await relay.call('status', {});
-    const own = profiles.filter((profile) => !profile.dedicated).map((profile) => profile.name);
-    if (own.length > 0) say(`Profiles: ${own.join(', ')}`);
-    else {
+    const own = profiles.filter((profile) => !profile.dedicated);
+    if (own.length > 0) {
+      say(`Profiles: ${own.map((profile) => profile.name).join(', ')}`);
+      // Profiles are remembered through an uninstall, after which the extension is gone.
+      if (!own.some((profile) => profile.connected)) {
+        say('None is connected yet. If Chrome no longer has the extension:', `  ${loadUnpackedStep(home)}`);
+      }
+    } else {
       say('No Chrome profile has the extension yet, so a dedicated browser named "try" stands in.');
       await tryOut(home, relay).then(
         ({ proof, line }) =>
