@@ -134,3 +134,17 @@ test('update lets a working agent finish, and then the browser comes back on the
   await expect.poll(() => machine.health()).toMatchObject({ build: 'cccccccccccc', browserConnected: true });
   expect(await machine.json('profiles')).toMatchObject([{ name: 'work', outdated: false }]);
 });
+
+test('a dedicated browser runs the new extension from the moment that it starts on new code', async () => {
+  const site = await new Site().start();
+  onTestFinished(() => site.dispose());
+  await machine.json('browser', 'start', 'work', '--headless');
+  await machine.json('browser', 'stop', 'work');
+  succeeded(await machine.run(process.execPath, [machine.otherBuild('dddddddddddd'), 'update']));
+
+  await machine.json('browser', 'start', 'work', '--headless');
+  expect(await machine.json('profiles')).toMatchObject([{ connected: true, outdated: false }]);
+  const env = machine.relay.agentEnv('claude');
+  const url = site.page('<p>Still here</p>', 'localhost');
+  expect(succeeded(await machine.run(process.execPath, [CLI, 'fetch', url], { env }))).toContain('Still here');
+});

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { cp, mkdir, readlink, rm, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readFile, readlink, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { serverErrors } from '../../protocol/errors/server.ts';
@@ -31,7 +31,15 @@ export async function launch(home: Home, pairing: Required<Pairing>, mode: Mode,
     if (signal.aborted) throw serverErrors.browserFailed(name, `another Chrome has ${dataDir} open`);
     await delay(50);
   }
+  const lastBuild = await buildIn(extensionDir);
   await copyExtension(home, extensionDir, pairing);
+  // Chrome would run the old worker from its cache. The relay would have that reload, which an extension loaded over
+  // the pipe does not survive. Sites register their workers again, and keep their cookies and storage.
+  if (lastBuild !== (await buildIn(extensionDir))) {
+    for (const workers of ['Database', 'ScriptCache']) {
+      await rm(join(dataDir, 'Default', 'Service Worker', workers), { recursive: true, force: true });
+    }
+  }
   // Chrome keeps session cookies only when it restores a session. With these folders gone, it restores no tab.
   for (const tabs of ['Sessions', 'Sessions_Encrypted']) {
     await rm(join(dataDir, 'Default', tabs), { recursive: true, force: true });
@@ -53,6 +61,11 @@ export async function launch(home: Home, pairing: Required<Pairing>, mode: Mode,
     return failure ?? chrome.send('Extensions.loadUnpacked', { path: extensionDir });
   };
   return { chrome, loading: loadExtension() };
+}
+
+async function buildIn(extensionDir: string): Promise<string | undefined> {
+  const path = join(extensionDir, 'build.txt');
+  return existsSync(path) ? readFile(path, 'utf8') : undefined;
 }
 
 async function copyExtension(home: Home, target: string, pairing: Required<Pairing>): Promise<void> {
