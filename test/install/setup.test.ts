@@ -75,12 +75,13 @@ test("uninstall leaves the home folder as it was, but for the person's data", as
   await machine.json('setup');
   await machine.json('pause');
   machine.write('.config/autostart/chrome-relay.desktop', 'Exec="env" "/opt/chrome-relay"');
-  for (const name of ['preferences.json', 'Cache/data']) machine.write(`.chrome-relay/app/${name}`, '{}');
+  for (const name of ['preferences.json', 'SingletonLock', 'Cache/data'])
+    machine.write(`.chrome-relay/app/${name}`, '{}');
   const { kept } = JSON.parse(succeeded(await machine.run(machine.shim, ['uninstall', '--json'])));
 
   expect(await machine.health()).toBeUndefined();
   expect(kept).toContain('pauses.json');
-  expect(readdirSync(machine.path('.chrome-relay/app'))).toEqual(['preferences.json']);
+  expect(readdirSync(machine.path('.chrome-relay/app')).sort()).toEqual(['SingletonLock', 'preferences.json']);
   expect(kept.join()).not.toMatch(/secrets|program|extension|bin|log|install|stopped/);
   expect(machine.entries().filter((entry) => !entry.startsWith('.chrome-relay'))).toEqual(before);
 });
