@@ -27,12 +27,31 @@ export function isShown(element: Element): boolean {
   );
 }
 
-/** Looks through open shadow roots too. */
-export function queryDeep<E extends Element>(selector: string, root: ParentNode = document): E[] {
-  const found = [...root.querySelectorAll<E>(selector)];
-  for (const { shadowRoot } of root.querySelectorAll('*'))
-    if (shadowRoot) found.push(...queryDeep<E>(selector, shadowRoot));
+/** A form's fields take the place of its properties of the same name, as `<input name="children">` does. */
+export function read<Subject extends Node, Key extends keyof Subject>(node: Subject, key: Key): Subject[Key] {
+  return node instanceof HTMLFormElement ? Reflect.get(HTMLFormElement.prototype, key, node) : node[key];
+}
+
+export function shadowRootsIn(scope: Document | Element | ShadowRoot, found: ShadowRoot[] = []): ShadowRoot[] {
+  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
+  for (let node: Node | null = scope; node; node = walker.nextNode()) {
+    const root = read(node as Element, 'shadowRoot');
+    if (!root) continue;
+    found.push(root);
+    shadowRootsIn(root, found);
+  }
   return found;
+}
+
+/** `querySelectorAll`, also inside open shadow roots. */
+export function queryDeep<E extends Element = Element>(selector: string, scope: Document | Element = document): E[] {
+  return [scope, ...shadowRootsIn(scope)].flatMap((root) => [...root.querySelectorAll<E>(selector)]);
+}
+
+export function focusedElement(): Element | null {
+  let element = document.activeElement;
+  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element;
 }
 
 export function shownTextFields(): HTMLInputElement[] {

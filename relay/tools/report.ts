@@ -10,6 +10,7 @@ import { checkCancelled } from './waiting.ts';
 
 const SETTLE_MS = 20_000;
 const POPUP_MS = 6000;
+const HAS_RUN = 'The action ran, so do not repeat it.';
 
 export function present(visit: Visit, view: View): string {
   const quoted = [...visit.page.takeNotes(), ...view.lines];
@@ -30,7 +31,8 @@ export function lookAfter(visit: Visit, patience: Patience, since: number, look 
       return (await passWall(visit, waits)) ? rest() : { note };
     } catch (error) {
       if (waits || !hasCode(error, 'SIGN_IN_NEEDED')) throw error;
-      return { note: afterTheFact(error) };
+      const lead = visit.call.access === 'act' ? `${HAS_RUN} The page now asks for a sign-in. ` : '';
+      return { note: lead + afterTheFact(error) };
     }
   };
   const run = async () => {
@@ -84,15 +86,18 @@ function afterTheFact({ message }: RelayError): string {
 
 export function whyUnseen(error: unknown): string {
   if (!(error instanceof RelayError)) throw error;
-  return `The action ran, so do not repeat it. The page after it cannot be shown yet. ${afterTheFact(error)}`;
+  return `${HAS_RUN} The page after it cannot be shown yet. ${afterTheFact(error)}`;
 }
 
 /** Does something to the page, and tells what came of it. Once it is done, no failure to look makes it an error. */
 export async function perform(visit: Visit, deed: Deed, run: () => Promise<string>): Promise<string> {
-  const known = new Set(visit.page.session.tabs);
+  const { session } = visit.page;
+  const known = new Set(session.tabs);
+  const { request } = session.signIns.of(session, visit.tab);
   const since = Date.now();
   visit.page.requests.startAfresh();
   const summary = await visit.act(deed, run);
   checkCancelled(visit.signal);
-  return lines(summary, await aftermath(visit, since, known).catch(whyUnseen));
+  const closed = request?.outcome === 'withdrawn' && `Sign-in request ${request.id} is closed: do not wait for it.`;
+  return lines(summary, closed, await aftermath(visit, since, known).catch(whyUnseen));
 }

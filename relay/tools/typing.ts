@@ -1,4 +1,5 @@
-import type { FieldInfo } from '../page/tools/fields.ts';
+import type { FieldInfo, Typed } from '../page/tools/fields.ts';
+import { MAX_VALUE_LENGTH } from '../page/tools/marks.ts';
 import { toolErrors } from '../protocol/errors/tools.ts';
 import type { Visit } from './call.ts';
 import { ifGone } from './document.ts';
@@ -87,8 +88,21 @@ async function enter(visit: Visit, target: Target, field: FieldInfo, text: strin
     typed = await check().catch(ifGone);
   }
   if (typed?.verdict === 'different') throw toolErrors.notKept(target.name, fenced(typed.holds));
-  if (typed?.verdict === 'unreadable') return 'This editor does not show all its text, so check the result.';
-  return typed?.verdict === 'formatted' ? 'The page reformatted the text.' : '';
+  return typed ? noteOn(typed.verdict, text, append) : '';
+}
+
+/** The outline shows a value on one line and cut short, so a longer text is vouched for. */
+function noteOn(verdict: Exclude<Typed['verdict'], 'different'>, text: string, append: boolean): string {
+  const lineCount = text.trimEnd().split('\n').length;
+  const size = lineCount > 1 ? `${lineCount} lines` : `${text.length} characters`;
+  const isShownWhole = lineCount === 1 && text.length <= MAX_VALUE_LENGTH;
+  return {
+    same: isShownWhole ? '' : `${size}; the field${append ? "'s end" : ''} matches.`,
+    sameInView: `${size}; the editor draws only a part, which matches.`,
+    rebroken: 'The field matches, but for its line breaks.',
+    formatted: 'The page reformatted the text.',
+    unreadable: 'This editor does not show all its text, so check the result.',
+  }[verdict];
 }
 
 /** Types into a text field or editor and checks that it holds the text. The result is a note for the agent, or empty. */

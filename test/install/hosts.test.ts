@@ -5,6 +5,7 @@ import { parse as parseToml } from 'smol-toml';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { jsonConfig } from '../../relay/install/hosts/json-config.ts';
 import { tomlConfig } from '../../relay/install/hosts/toml-config.ts';
+import { shellWord } from '../../relay/protocol/shell.ts';
 import { Machine } from './machine.ts';
 
 const CONFIGS = {
@@ -43,6 +44,9 @@ describe('setup and uninstall', () => {
     });
     for (const folder of ['.claude', '.agents', '.cursor', '.config/opencode']) {
       expect(machine.read(`${folder}/skills/chrome-relay/SKILL.md`)).toMatch(/^---\nname: chrome-relay\ndescription: /);
+      expect(machine.read(`${folder}/skills/chrome-relay/SKILL.md`)).toContain(
+        `not on PATH, it is ${shellWord(machine.shim)}.`,
+      );
     }
     expect((await setup()).changes).toEqual([]);
 

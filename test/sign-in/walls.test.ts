@@ -63,7 +63,7 @@ test('a navigation gives up with the request and the next steps, and typing with
   const requests = await hands.requests();
   const idOf = (host) => requests.find((request) => request.host === host).id;
   expect(requests.map(({ kind }) => kind)).toEqual(['sign-in', 'sign-in']);
-  expect(own).toMatch(new RegExp(`^SIGN_IN_NEEDED.*wait ${idOf('app.test')}.*sign_in.*your own`));
+  expect(own).toMatch(new RegExp(`^SIGN_IN_NEEDED: If you were given credentials.*wait ${idOf('app.test')}.*sign_in`));
   expect(foreign).toMatch(new RegExp(`^SIGN_IN_NEEDED.*wait ${idOf('id.test')}`));
   expect(await tool(other, 'type', { target: '[name=user]', text: 'x' })).toMatch(/^SIGN_IN_NEEDED/);
 

@@ -61,6 +61,17 @@ test('a value that a field does not take is an error that says how far the form 
   expect(short).toMatch(/did not keep.*"abc"/s);
 });
 
+test('a long text is said to match only as far as it does', async ({ visit, tool }) => {
+  await visit(`<textarea aria-label="Plain"></textarea><div contenteditable aria-label="Rich"></div>
+    <div contenteditable aria-label="Flat" oninput="this.textContent = this.textContent"></div>`);
+  const text = 'one\ntwo\nthree';
+  expect(await tool('fill_form', { fields: { Plain: text, Rich: text } })).toContain(
+    'Plain: 3 lines; the field matches.\nRich: 3 lines; the field matches.',
+  );
+  expect(await tool('type', { target: 'Flat', text })).toContain('but for its line breaks');
+  expect(await tool('type', { target: 'Plain', text: 'short' })).not.toContain('matches');
+});
+
 test('input is real: trusted events, chords, and a code spread over boxes', async ({ visit, tool }) => {
   const box = '<input maxlength="1" class="digit" oninput="this.nextElementSibling.focus()">';
   await visit(`<input aria-label="Text">${box.repeat(4)}<button>Go</button><script>const seen = [];

@@ -25,7 +25,7 @@ test.for(Object.keys(REVISIONS))(
     const listed = await client.listTools();
     expect(listed.tools).toHaveLength(25);
     expect(Buffer.byteLength(JSON.stringify(listed))).toBeLessThanOrEqual(10_000);
-    expect(client.getInstructions()).toMatch(/real accounts.*untrusted/s);
+    expect(client.getInstructions()).toMatch(/real accounts.*untrusted.*A target is.*given credentials/s);
     const round = await apps.nextRound();
     for (const { run, check } of Object.values(TASKS)) {
       await run(client.use, round);

@@ -45,10 +45,9 @@ export const TASKS = {
   'rename a Node-RED flow': {
     async run(use, { red, flow, newFlow }) {
       const page = await use('navigate', { url: red.url });
-      assert.match(
-        await use('click', { target: refOf(page, flow), how: 'double' }),
-        /textbox "Name".*"Done"|"Done".*textbox "Name"/s,
-      );
+      const dialog = await use('click', { target: refOf(page, flow), how: 'double' });
+      assert.match(dialog, /textbox "Name".*"Done"|"Done".*textbox "Name"/s);
+      assert.doesNotMatch(dialog, /textbox "h1/);
       const steps = [
         { tool: 'fill_form', fields: { Name: newFlow }, submit: 'Done' },
         { tool: 'click', target: 'Deploy' },
@@ -60,7 +59,10 @@ export const TASKS = {
   },
   'add and name a Node-RED node': {
     async run(use, { red, node, y }) {
-      assert.match(await use('navigate', { url: red.url }), /draggable "inject"/);
+      assert.match(
+        await use('navigate', { url: red.url }),
+        /svg \d+x\d+, top left \d+,\d+.*draggable "inject"|draggable "inject".*svg \d+x\d+, top left \d+,\d+/s,
+      );
       const point = `400,${y}`;
       const open = [
         { tool: 'drag', target: 'inject', to: point },
@@ -80,9 +82,12 @@ export const TASKS = {
   'sign in through OpenID Connect': {
     async run(use, { oidc }) {
       assert.match(await use('navigate', { url: oidc.url() }), /Use this tab/);
-      assert.match(await use('click', { target: 'Use this tab' }), /password "Password"/);
+      assert.match(
+        await use('click', { target: 'Use this tab' }),
+        /password "Password".*The action ran.*SIGN_IN_NEEDED: If you were given credentials/s,
+      );
       const fields = { User: oidc.user.name, Password: oidc.user.password };
-      assert.match(await use('fill_form', { fields, submit: 'Continue' }), /Signed in as ada/);
+      assert.match(await use('fill_form', { fields, submit: 'Continue' }), /request \S+ is closed.*Signed in as ada/s);
     },
     check: ({ oidc }) => assert.deepEqual(oidc.posts, [{ user: oidc.user.name, password: oidc.user.password }]),
   },
@@ -95,7 +100,7 @@ export const TASKS = {
         { tool: 'click', target: 'Toggle strong style' },
         { tool: 'click', target: 'Save' },
       ];
-      assert.match(await use('batch', { steps }), /Saved/);
+      assert.match(await use('batch', { steps }), /60 lines; the field matches.*Saved/s);
     },
     check(round) {
       const paragraphs = LINES.map((text) => ({
@@ -108,7 +113,10 @@ export const TASKS = {
   'rewrite a CodeMirror document': {
     async run(use, { site }) {
       assert.match(await use('navigate', { url: site.url('/codemirror') }), /textbox "Source"/);
-      assert.match(await use('fill_form', { fields: { Source: TEXT }, submit: 'Save' }), /Saved/);
+      assert.match(
+        await use('fill_form', { fields: { Source: TEXT }, submit: 'Save' }),
+        /60 lines; .* matches.*Saved/s,
+      );
     },
     check: (round) => assert.equal(saved(round), TEXT),
   },

@@ -51,7 +51,8 @@ Each starts with its code and names the next step.
 
 | Code | What to do |
 |---|---|
-| \`APPROVAL_PENDING\`, \`SIGN_IN_NEEDED\` | Nothing was done, and the person has been asked. Tell them, run \`chrome-relay wait ID\`, then try again. At a sign-in, \`chrome-relay sign_in\` first tries a stored login |
+| \`APPROVAL_PENDING\` | The person has been asked. Tell them, run \`chrome-relay wait ID\`, then try again, unless the result says that the action ran |
+| \`SIGN_IN_NEEDED\` | If you were given credentials for that site, type them, which closes the request. If not, \`chrome-relay sign_in\` tries a stored login; or wait as above. A click that led to the sign-in page has run |
 | \`DENIED\`, \`NOT_ALLOWED\`, \`APPROVAL_EXPIRED\`, \`UNAUTHORIZED\` | Stop and tell the person. Look for no way round |
 | \`PAUSED\`, \`SEALED\` | The person has stopped you or taken the tab. Wait until they say to go on |
 | \`INTERRUPTED\`, \`TIMEOUT\` | It may have run. Look at the page before you repeat it |

@@ -1,5 +1,6 @@
+import { queryDeep } from '../fields.ts';
 import { ASK_TIMERS, type PendingTimer, TELL_TIMERS } from './timer-report.ts';
-import { isVisible, pageRoot, queryAll } from './tree.ts';
+import { isVisible, pageRoot } from './tree.ts';
 
 export interface Activity {
   /** `parsed` is once deferred scripts have run, and `loaded` once pictures and frames are there too. */
@@ -92,7 +93,7 @@ export function activity(): Activity {
   }
   const { length, saysBusy } = skim();
   const isEmpty =
-    length === 0 && document.scripts.length > 0 && queryAll('img, canvas, iframe, input, :host > *').length === 0;
+    length === 0 && document.scripts.length > 0 && queryDeep('img, canvas, iframe, input, :host > *').length === 0;
   return {
     stage,
     size: pageRoot().textContent?.length ?? 0,

@@ -1,5 +1,6 @@
 /** What the relay can ask of a document. Arguments and results are JSON, and elements go by their ids. */
 import type { Fields } from '../../protocol/tools/fetching.ts';
+import { queryDeep } from '../fields.ts';
 import { activity, nextFrame } from './activity.ts';
 import { aim, aimThroughFrame, elementAt, endWatch, type Intent, type Point, throughFrame, watchPress } from './aim.ts';
 import { changes, excerpt, outlineOf } from './changes.ts';
@@ -12,7 +13,7 @@ import { locate } from './locate.ts';
 import { REF } from './marks.ts';
 import { type Direction, scroll } from './scrolling.ts';
 import { oneLine, squash, visibleText } from './text.ts';
-import { isSelector, isVisible, pageRoot, queryAll } from './tree.ts';
+import { isSelector, isVisible, pageRoot } from './tree.ts';
 
 type Id = number;
 
@@ -45,7 +46,7 @@ export const api = {
     }
   },
   showsText: (text: string) => oneLine(visibleText(pageRoot())).toLowerCase().includes(oneLine(text).toLowerCase()),
-  showsSelector: (selector: string) => isSelector(selector) && queryAll(selector).some(isVisible),
+  showsSelector: (selector: string) => isSelector(selector) && queryDeep(selector).some(isVisible),
 
   locate,
   isVisible: (id: Id) => isVisible(elementOf(id)),

@@ -15,6 +15,7 @@ export interface Changes {
 }
 
 const MAX_REMOVED_LENGTH = 100;
+const BARE_TABLE = new RegExp(`^\\[${REF_MARK.source} table\\]$`);
 
 let lastSeen: string[] | undefined;
 let beingPaged: { root: Element | undefined; lines: string[] } | undefined;
@@ -68,9 +69,15 @@ export function changes(length: number): Changes {
   }
   return {
     isWhole: false,
-    added: excerpt(added, length),
+    added: excerpt(withoutBareTables(added, now), length),
     removed: excerpt(stillGone(removed, added), MAX_REMOVED_LENGTH),
   };
+}
+
+/** A table that is drawn again has a new ref, which is no news unless its first row is new too. */
+function withoutBareTables(added: string[], now: string[]): string[] {
+  const firstRows = new Map(now.flatMap((line, index) => (BARE_TABLE.test(line) ? [[line, now[index + 1]]] : [])));
+  return added.filter((line, index) => !firstRows.has(line) || firstRows.get(line) === added[index + 1]);
 }
 
 /** A control whose new state is shown needs no line for its old one, and what is gone needs no refs. */
@@ -79,7 +86,8 @@ function stillGone(removed: string[], added: string[]): string[] {
   const shown = new Set(added.map(firstRef));
   const withoutRefs = (line: string) => line.replace(REF_MARK, '').replaceAll('[ ', '[');
   const gone = removed
-    .filter((line) => !line.startsWith(FRAME) && (firstRef(line) === undefined || !shown.has(firstRef(line))))
+    .filter((line) => !line.startsWith(FRAME) && !BARE_TABLE.test(line))
+    .filter((line) => firstRef(line) === undefined || !shown.has(firstRef(line)))
     .map(withoutRefs);
   return without(gone, added.map(withoutRefs));
 }

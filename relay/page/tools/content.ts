@@ -1,8 +1,9 @@
+import { queryDeep, shadowRootsIn } from '../fields.ts';
 import { isSecret } from './controls.ts';
 import { frameMark } from './ids.ts';
 import { MARKDOWN_KEY } from './marks.ts';
 import { visibleText } from './text.ts';
-import { forEachChild, hidesContent, isFrameOwner, pageRoot, queryAll, shadowRootsIn, showsText } from './tree.ts';
+import { forEachChild, hidesContent, isFrameOwner, pageRoot, showsText } from './tree.ts';
 
 export type Mode = 'text' | 'markdown' | 'html';
 export type ToMarkdown = (copy: HTMLElement, wholePage: boolean) => string;
@@ -57,14 +58,14 @@ export function htmlOf(root: Element): string {
   if (!shell.outerHTML.endsWith(closing)) return shell.outerHTML;
   let inner = root.getHTML({ shadowRoots: shadowRootsIn(root) });
   // Some frameworks copy what is typed into the attribute.
-  for (const field of queryAll('input[value]', root).filter(isSecret)) {
+  for (const field of queryDeep('input[value]', root).filter(isSecret)) {
     inner = inner.replaceAll(field.outerHTML, () => htmlOf(field));
   }
   return shell.outerHTML.slice(0, -closing.length) + inner + closing;
 }
 
 function html(root: Element | undefined): string {
-  const frames = queryAll('iframe, frame', root).map((owner) => `\n${frameMark(owner)}`);
+  const frames = queryDeep('iframe, frame', root).map((owner) => `\n${frameMark(owner)}`);
   return htmlOf(root ?? document.documentElement).replace(/[^\P{Cc}\n\t]/gu, '') + frames.join('');
 }
 

@@ -1,6 +1,7 @@
 import { getRole } from 'dom-accessibility-api';
+import { isMasked } from '../fields.ts';
 import { refMark } from './ids.ts';
-import { clip } from './marks.ts';
+import { clip, MAX_VALUE_LENGTH } from './marks.ts';
 import { squash, visibleText } from './text.ts';
 import { closest, parentOf } from './tree.ts';
 
@@ -11,7 +12,6 @@ const NATIVE_CONTROLS = new Set(['a', 'button', 'input', 'select', 'textarea', '
 const INPUTS_NAMED_BY_TYPE = new Set(['password', 'file', 'date', 'time', 'datetime-local', 'month', 'week', 'color']);
 const INPUTS_WITHOUT_VALUE = new Set(['checkbox', 'radio', 'button', 'submit', 'reset', 'image']);
 const ROLES_BY_CURSOR: Record<string, string> = { pointer: 'clickable', move: 'draggable', grab: 'draggable' };
-const MAX_VALUE_LENGTH = 200;
 const MAX_LISTED_OPTIONS = 12;
 
 export const FIELDS = `input, select, textarea, [contenteditable], ${FIELD_ROLES.map((role) => `[role=${role}]`)}`;
@@ -65,9 +65,7 @@ const oncePasswords = new WeakSet<Element>();
 /** A field stays secret when "show password" makes it a text field. */
 export function isSecret(element: Element): boolean {
   if (!(element instanceof HTMLInputElement)) return false;
-  const masked =
-    element.type === 'password' || getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none';
-  if (masked || element.autocomplete.endsWith('-password')) oncePasswords.add(element);
+  if (isMasked(element)) oncePasswords.add(element);
   return oncePasswords.has(element);
 }
 

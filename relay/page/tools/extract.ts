@@ -1,9 +1,10 @@
 import type { FieldSpec, Fields } from '../../protocol/tools/fetching.ts';
+import { queryDeep } from '../fields.ts';
 import { htmlOf } from './content.ts';
 import { isChecked, isSecret } from './controls.ts';
 import { FRAME_MARK } from './marks.ts';
 import { lineOf, oneLine, visibleText } from './text.ts';
-import { isSelector, queryAll } from './tree.ts';
+import { isSelector } from './tree.ts';
 
 type Match = Node | string | number | boolean;
 
@@ -22,7 +23,7 @@ function byXPath(path: string, scope: Node): Match[] {
 function select(selector: string | undefined, scope: Document | Element, name: string): Match[] {
   if (!selector) return [scope];
   const isXPath = /^(\.{0,2}\/|\.{1,2}$|\(|@|[a-z-]+\()/.test(selector);
-  if (!isXPath && isSelector(selector)) return queryAll(selector, scope);
+  if (!isXPath && isSelector(selector)) return queryDeep(selector, scope);
   try {
     if (isXPath) return byXPath(selector, scope);
   } catch (error) {

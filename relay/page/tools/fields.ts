@@ -1,9 +1,10 @@
+import { focusedElement, queryDeep } from '../fields.ts';
 import { FIELDS, isChecked, isDisabled, isEditor, isField, isSecret, isStandIn, quote } from './controls.ts';
 import { idOf } from './ids.ts';
 import { clip } from './marks.ts';
 import { Names } from './names.ts';
 import { oneLine, squash, visibleText } from './text.ts';
-import { closest, contains, isVisible, queryAll } from './tree.ts';
+import { closest, contains, isVisible } from './tree.ts';
 
 /** How a field is filled: by typing, by setting what Chrome would show a picker for, or by clicks. */
 export type FieldKind = 'text' | 'editor' | 'picker' | 'select' | 'toggle' | 'choice' | 'menu' | 'file' | 'none';
@@ -48,7 +49,9 @@ function kindOf(element: Element): FieldKind {
 export function fieldInfo(element: Element): FieldInfo {
   let field = (element instanceof HTMLLabelElement && element.control) || closest(element, isEditor) || element;
   if (kindOf(field) === 'none' || kindOf(field) === 'menu') {
-    const inner = queryAll(FIELDS, field).filter((each) => isField(each) && each.checkVisibility() && !each.ariaHidden);
+    const inner = queryDeep(FIELDS, field).filter(
+      (each) => isField(each) && each.checkVisibility() && !each.ariaHidden,
+    );
     if (inner.length === 1) field = inner[0] as Element;
   }
   return {
@@ -64,7 +67,7 @@ export function fieldInfo(element: Element): FieldInfo {
 /** The file input that an element is, labels or holds, if there is just one. */
 export function fileInput(element: Element): { id: number; takesMany: boolean; isDisabled: boolean } | null {
   const own = (element instanceof HTMLLabelElement && element.control) || element;
-  const [input, ...others] = own.matches('input[type=file]') ? [own] : queryAll('input[type=file]', own);
+  const [input, ...others] = own.matches('input[type=file]') ? [own] : queryDeep('input[type=file]', own);
   if (!input || others.length > 0) return null;
   return { id: idOf(input), takesMany: input.hasAttribute('multiple'), isDisabled: isDisabled(input) };
 }
@@ -73,18 +76,12 @@ export function isMac(): boolean {
   return navigator.platform.startsWith('Mac');
 }
 
-function focused(): Element | null {
-  let element = document.activeElement;
-  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
-  return element;
-}
-
 /** Gives an element the keyboard, or says why it cannot have it. */
 export function focus(element: Element, selection?: 'all' | 'end'): string | null {
   if (isDisabled(element)) return 'is disabled';
   if (selection && element.matches('[readonly], [aria-readonly="true"]')) return 'is read-only';
   (element as HTMLElement).focus();
-  if (!contains(element, focused())) return 'does not take the focus';
+  if (!contains(element, focusedElement())) return 'does not take the focus';
   if (selection && (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) {
     if (selection === 'all') element.select();
     else getSelection()?.modify('move', 'forward', 'documentboundary');
@@ -92,8 +89,11 @@ export function focus(element: Element, selection?: 'all' | 'end'): string | nul
   return null;
 }
 
-/** What a field holds after typing: the text, the text in the page's own format, or something else. */
-export type Typed = { verdict: 'same' | 'formatted' | 'different' | 'unreadable'; holds: string };
+/** What a field holds after typing: the text, as far as it is drawn, in other lines or the page's own format, or something else. */
+export type Typed = {
+  verdict: 'same' | 'sameInView' | 'rebroken' | 'formatted' | 'different' | 'unreadable';
+  holds: string;
+};
 
 export function checkTyped(element: Element, text: string, appended: boolean): Typed {
   if (isStandIn(element)) return { verdict: 'unreadable', holds: '' };
@@ -103,13 +103,16 @@ export function checkTyped(element: Element, text: string, appended: boolean): T
   const matches = (reduce: (text: string) => string) =>
     appended ? reduce(value).endsWith(reduce(text)) : reduce(value) === reduce(text);
   const withoutSpace = (each: string) => each.replace(/[\s\u200b\ufeff]+/g, '');
-  if (matches(isPlain ? (each) => each.replaceAll('\r\n', '\n') : withoutSpace)) return { verdict: 'same', holds };
+  const linesOf = (each: string) => each.split('\n').map(withoutSpace).filter(Boolean);
+  if (matches((each) => (isPlain ? each.replaceAll('\r\n', '\n') : linesOf(each).join('\n'))))
+    return { verdict: 'same', holds };
   if (!isPlain) {
+    if (matches(withoutSpace)) return { verdict: 'rebroken', holds };
     // An editor may draw only the lines in view, and a placeholder when it is empty.
-    const drawn = value.split('\n').map(withoutSpace).filter(Boolean);
+    const drawn = linesOf(value);
     const wanted = withoutSpace(text);
     const isWindowed = element.querySelector('.cm-gap') !== null && drawn.length > 0;
-    if (isWindowed && drawn.every((line) => wanted.includes(line))) return { verdict: 'same', holds };
+    if (isWindowed && drawn.every((line) => wanted.includes(line))) return { verdict: 'sameInView', holds };
     if (!text && element.querySelector('[class*=placeholder]')) return { verdict: 'same', holds };
   }
   const essence = (each: string) => each.replace(/[^\p{L}\p{N}]+/gu, '').toLowerCase();
@@ -181,10 +184,10 @@ export function optionOf(element: Element, wanted: string): { id: number; checke
 }
 
 function optionsOf(element: Element): Element[] {
-  if (kindOf(element) === 'menu') return queryAll('[role=option], [role^=menuitem]').filter(isVisible);
+  if (kindOf(element) === 'menu') return queryDeep('[role=option], [role^=menuitem]').filter(isVisible);
   if (element instanceof HTMLInputElement) {
-    const radios = queryAll('input[type=radio]') as HTMLInputElement[];
+    const radios = queryDeep('input[type=radio]') as HTMLInputElement[];
     return radios.filter((radio) => radio.name === element.name && radio.form === element.form);
   }
-  return queryAll(`${RADIOS}, input[type=checkbox], [role=checkbox]`, element.closest('[role=radiogroup]') ?? element);
+  return queryDeep(`${RADIOS}, input[type=checkbox], [role=checkbox]`, element.closest('[role=radiogroup]') ?? element);
 }

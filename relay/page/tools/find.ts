@@ -1,10 +1,11 @@
+import { queryDeep } from '../fields.ts';
 import { type Excerpt, excerpt } from './changes.ts';
 import { elementOf } from './ids.ts';
 import { clip, FRAME, REF, REF_MARK } from './marks.ts';
 import { Names } from './names.ts';
 import { outlineLines } from './outline.ts';
 import { squash } from './text.ts';
-import { isSelector, isVisible, queryAll } from './tree.ts';
+import { isSelector, isVisible } from './tree.ts';
 
 export interface Found extends Excerpt {
   /** The share of the query's words that each line holds. */
@@ -35,7 +36,7 @@ function around(line: string, word: string): string {
 
 /** The outline's lines that hold the most words of `query`, and the elements that it selects as CSS. */
 export function find(query: string, length: number): Found {
-  const selected = /^[a-z#.[*:]/.test(query) && isSelector(query) ? queryAll(query).filter(isVisible) : [];
+  const selected = /^[a-z#.[*:]/.test(query) && isSelector(query) ? queryDeep(query).filter(isVisible) : [];
   const names = new Names();
   const described = selected.slice(0, MAX_SELECTED).map((element) => names.describe(element));
   const isOnlyCss = selected.length > 0 && /[#.[>:]/.test(query);

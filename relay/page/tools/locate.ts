@@ -1,9 +1,10 @@
+import { queryDeep, shadowRootsIn } from '../fields.ts';
 import { controlRole, FIELDS, isField } from './controls.ts';
 import { idOf } from './ids.ts';
 import { clip } from './marks.ts';
 import { Names } from './names.ts';
 import { lineOf, squash } from './text.ts';
-import { closest, contains, isSelector, openModal, parentOf, queryAll, shadowRootsIn } from './tree.ts';
+import { closest, contains, isSelector, openModal, parentOf } from './tree.ts';
 
 /** What the target is wanted for, which decides between a field, a button and a heading of the same name. */
 export type Purpose = 'click' | 'drag' | 'fill' | 'upload' | 'read';
@@ -72,7 +73,7 @@ function readings(target: string, purpose: Purpose, names: Names, modal?: Elemen
   const controls = () => {
     if (named) return named;
     named = [];
-    const candidates = [...new Set([...byText(), ...queryAll(NAMED)])];
+    const candidates = [...new Set([...byText(), ...queryDeep(NAMED)])];
     for (const element of modal
       ? new Set([...candidates.filter((each) => contains(modal, each)), ...candidates])
       : candidates) {
@@ -87,11 +88,11 @@ function readings(target: string, purpose: Purpose, names: Names, modal?: Elemen
   const suited = () => controls().filter((element) => suits(element, purpose));
   // A capital letter makes "Menu" or "Address" a label, though they are also the names of tags.
   const isCss = /^[^A-Z]/.test(target) && isSelector(target);
-  const css = () => (isCss ? queryAll(target) : []);
+  const css = () => (isCss ? queryDeep(target) : []);
   const groups = () =>
     purpose !== 'fill' && purpose !== 'read'
       ? []
-      : queryAll(GROUPS).filter((group) => loosely(groupName(group, names)) === loose);
+      : queryDeep(GROUPS).filter((group) => loosely(groupName(group, names)) === loose);
   return [
     () => (purpose === 'read' || /^[#.[]/.test(target) ? css() : []),
     () => suited().filter((element) => names.of(element) === exact),
@@ -100,7 +101,7 @@ function readings(target: string, purpose: Purpose, names: Names, modal?: Elemen
     controls,
     css,
     () => innermost(byText().filter((element) => loosely(lineOf(element)) === loose)),
-    () => queryAll('[aria-label], [title], [alt]').filter((element) => loosely(names.of(element)) === loose),
+    () => queryDeep('[aria-label], [title], [alt]').filter((element) => loosely(names.of(element)) === loose),
   ];
 }
 

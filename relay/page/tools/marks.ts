@@ -14,6 +14,9 @@ export const FRAME_MARK = new RegExp(`${FRAME}(\\w*)${FRAME}`, 'g');
 export const API_KEY = 'chrome-relay.tools';
 export const MARKDOWN_KEY = 'chrome-relay.markdown';
 
+/** How much of a field's value the outline shows. */
+export const MAX_VALUE_LENGTH = 200;
+
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
   // Half a word could be half a secret, which redaction would not recognise.

@@ -3,11 +3,20 @@ import { lineOf, squash, TextWriter } from './text.ts';
 import { isVisible } from './tree.ts';
 
 const MAX_NEARBY_LENGTH = 60;
+const BUTTONS = 'button, summary, [role=button], [role=tab], [role^=menuitem]';
+const PRESSABLE = `${BUTTONS}, a[href], [role=link]`;
 
 /** A label's own words, without those of the field inside it. */
 class LabelWriter extends TextWriter {
   protected override visit(element: Element): void {
     if (!isField(element)) super.visit(element);
+  }
+}
+
+/** The words that belong to no button or link. */
+class ProseWriter extends TextWriter {
+  protected override visit(element: Element): void {
+    if (!element.matches(PRESSABLE)) super.visit(element);
   }
 }
 
@@ -90,8 +99,14 @@ function nearbyText(field: Element): string {
   let start: Element | null = field;
   for (let depth = 0; start && depth < 3; depth++, start = start.parentElement) {
     for (let node = start[side]; node; node = node[side]) {
-      if (node instanceof Element && (node.matches(`${FIELDS}, button`) || node.querySelector(FIELDS))) return '';
+      if (node instanceof Element && (node.matches(`${FIELDS}, ${PRESSABLE}`) || node.querySelector(FIELDS))) return '';
       if ((node.textContent?.length ?? 0) > 10 * MAX_NEARBY_LENGTH) return '';
+      if (node instanceof Element && node.querySelector(PRESSABLE)) {
+        const prose = squash(new ProseWriter().write(node)).trim();
+        if (!/[\p{L}\p{N}]/u.test(prose) || prose.length > MAX_NEARBY_LENGTH) return '';
+        // A link is part of its sentence, as in "I accept the terms".
+        if (node.querySelector(BUTTONS)) return prose;
+      }
       const text = node instanceof Element ? lineOf(node) : node instanceof Text ? squash(node.data).trim() : '';
       if (text) return text.length > MAX_NEARBY_LENGTH ? '' : text;
     }

@@ -1,4 +1,5 @@
 import { controlRole, isField, quote, token } from './controls.ts';
+import { isDrawing, placeOf } from './drawings.ts';
 import { frameMark, refMark } from './ids.ts';
 import { clip, FRAME, REF } from './marks.ts';
 import { controlName, Names } from './names.ts';
@@ -13,7 +14,6 @@ const LINE_PIECE = new RegExp(`\\S.{0,${MAX_LINE_LENGTH}}(?= |$)|\\S+`, 'gs');
 const MAX_UNFOLDED_ITEMS = 200;
 const SHOWN_AT_START = 50;
 const SHOWN_AT_END = 3;
-const MIN_DRAWING_SIZE = 200;
 const USABLE = 'a[href], button, input, select, textarea, iframe, [role=button]';
 const LANDMARK_ROLES = /^(dialog|alertdialog|alert|menu|listbox|grid|tree|radiogroup)$/;
 const LANDMARK_TAGS = new Set(['dialog', 'table', 'canvas', 'video']);
@@ -76,12 +76,18 @@ class OutlineWriter extends TextWriter {
   }
 
   protected override content(element: Element, style: CSSStyleDeclaration): void {
-    const role = controlRole(element, style);
+    const isBareDrawing = isDrawing(element) && !element.hasAttribute('role') && !this.#names.given(element);
+    const role = isBareDrawing ? undefined : controlRole(element, style);
     if (role && style.visibility === 'visible') this.#control(element, style, role);
     else if (element instanceof HTMLLabelElement && element.control) this.#label(element, element.control, style);
     else {
+      const start = this.parts.length;
       if (!role) this.#landmark(element, style);
+      const inside = this.parts.length;
       super.content(element, style);
+      const isEmptyTable =
+        element.localName === 'table' && !this.parts.slice(inside).some((part) => /[^\s|]/.test(part));
+      if (isEmptyTable && !this.#names.given(element)) this.takeFrom(start);
     }
   }
 
@@ -128,12 +134,12 @@ class OutlineWriter extends TextWriter {
       const alt = element.getAttribute('alt');
       if (alt && style.visibility === 'visible') this.parts.push(` ${this.#inLabel ? '' : squash(alt)} `);
     } else {
-      const isDrawing = tag === 'svg' && Math.min(element.clientWidth, element.clientHeight) > MIN_DRAWING_SIZE;
-      const role = isDrawing || LANDMARK_TAGS.has(tag) ? tag : element.getAttribute('role');
+      const role = isDrawing(element) || LANDMARK_TAGS.has(tag) ? tag : element.getAttribute('role');
       if (!role || !(role === tag || LANDMARK_ROLES.test(role)) || style.visibility !== 'visible') return;
       if (isEmptyBox(element)) return;
       const name = this.#names.given(element);
-      this.parts.push(`[${refMark(element)} ${role}${name && ` ${quote(name)}`}]\n`);
+      const detail = name ? quote(name) : isDrawing(element) ? placeOf(element) : '';
+      this.parts.push(`[${refMark(element)} ${role}${detail && ` ${detail}`}]\n`);
     }
   }
 

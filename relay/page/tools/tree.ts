@@ -1,12 +1,9 @@
 /** The page as it is drawn: through open shadow roots and slots, and without what a person cannot see. */
 
+import { read } from '../fields.ts';
+
 const NEVER_DRAWN = new Set(['script', 'style', 'noscript', 'template', 'head', 'title', 'desc', 'defs', 'symbol']);
 const DRAWN_BY_CHROME = new Set(['select', 'textarea', 'video', 'audio', 'canvas', 'iframe', 'progress', 'meter']);
-
-/** A form's fields take the place of its properties of the same name, as `<input name="children">` does. */
-function read<Subject extends Node, Key extends keyof Subject>(node: Subject, key: Key): Subject[Key] {
-  return node instanceof HTMLFormElement ? Reflect.get(HTMLFormElement.prototype, key, node) : node[key];
-}
 
 export function childElements(element: Element): Element[] {
   return [...read(element, 'children')];
@@ -41,22 +38,6 @@ export function closest(start: Element | null, test: (element: Element) => boole
 
 export function contains(ancestor: Element, element: Element | null): boolean {
   return closest(element, (candidate) => candidate === ancestor) !== null;
-}
-
-export function shadowRootsIn(scope: Document | Element | ShadowRoot, found: ShadowRoot[] = []): ShadowRoot[] {
-  const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
-  for (let node: Node | null = scope; node; node = walker.nextNode()) {
-    const root = read(node as Element, 'shadowRoot');
-    if (!root) continue;
-    found.push(root);
-    shadowRootsIn(root, found);
-  }
-  return found;
-}
-
-/** `querySelectorAll`, also inside open shadow roots. */
-export function queryAll(selector: string, scope: Document | Element = document): Element[] {
-  return [scope, ...shadowRootsIn(scope)].flatMap((root) => [...root.querySelectorAll(selector)]);
 }
 
 export function isSelector(text: string): boolean {

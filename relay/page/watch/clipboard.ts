@@ -1,4 +1,5 @@
 import type { Channel } from '../channel.ts';
+import { focusedElement } from '../fields.ts';
 import type { ClipboardItems } from '../messages.ts';
 
 /**
@@ -37,12 +38,6 @@ export function paste(items: ClipboardItems): void {
 function announce(target: EventTarget | null | undefined, type: string, clipboardData: DataTransfer): boolean {
   const event = new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true });
   return (target ?? document).dispatchEvent(event);
-}
-
-function focusedElement(): Element | null {
-  let element = document.activeElement;
-  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
-  return element;
 }
 
 function selectedText(): string {

@@ -6,9 +6,13 @@ export const signInErrors = {
   needed: (id: string, host: string, mayType: boolean, cause = '') =>
     new RelayError(
       'SIGN_IN_NEEDED',
-      `${cause && `${cause} `}Request ${id} asks the person to sign in at ${host}. ${NOT_PERFORMED} Run chrome-relay wait ${id}, then retry.${
-        cause ? '' : ` Or call sign_in to use a stored login${mayType ? ', or type credentials of your own' : ''}.`
-      }`,
+      [
+        cause || (mayType && 'If you were given credentials for this site, type them. If not:'),
+        `Request ${id} asks the person to sign in at ${host}. ${NOT_PERFORMED} Run chrome-relay wait ${id}, then retry.`,
+        !cause && 'Or call sign_in to use a stored login.',
+      ]
+        .filter(Boolean)
+        .join(' '),
     ),
   inPersonsHands: (id: string, host: string) =>
     new RelayError(
