@@ -38,6 +38,23 @@ async function click(page) {
   return (await page.evaluate('document.title')) === before ? GIVE_UP_MS : ms;
 }
 
+/** The same commands sent by script inside the extension, with no socket and no relay. No extension can be faster. */
+async function insideExtension(stage: Stage) {
+  const tabId = (await stage.status()).agents.find(({ id }) => id === 'key:bench').tabs[0].id;
+  const timed = (work: string) => `async (tabId) => {
+    const send = (index) => chrome.debugger.sendCommand({ tabId }, 'Runtime.evaluate', { expression: index + ' + 1' });
+    const start = performance.now();
+    ${work};
+    return performance.now() - start;
+  }`;
+  const scripts = {
+    inTurn: timed('for (let index = 0; index < 300; index++) await send(index)'),
+    atOnce: timed('await Promise.all(Array.from({ length: 2000 }, (_, index) => send(index)))'),
+  };
+  const { inTurn, atOnce } = await sideBySide(scripts, (script) => stage.chrome.inExtension(script, tabId), { rounds: 5 });
+  return [inTurn / 300, atOnce];
+}
+
 export async function benchDevTools(stage: Stage) {
   const idle = residentMegabytes(stage.relay.pid);
   const sides = {
@@ -66,6 +83,7 @@ export async function benchDevTools(stage: Stage) {
     ['New tab, loaded', await sideBySide(clients, newTab, { rounds: 11, pauseMs: 700 }), 0.5, 0.125],
   ];
   const after = residentMegabytes(stage.relay.pid);
+  const floors = (await insideExtension(stage)).map((ms, index) => `${rounded(ms)} ms (${against(ms / figures[index][1].chrome)})`);
   for (const cdp of Object.values(clients)) cdp.socket.terminate();
   const rows = figures.map(([name, { relay, chrome, playwriter }, chromeGoal, playwriterGoal]) => [
     name,
@@ -77,5 +95,5 @@ export async function benchDevTools(stage: Stage) {
     against(relay / playwriter, playwriterGoal),
   ]);
   const head = ['Work', 'Chrome Relay', "Chrome's port", 'Playwriter', "To Chrome's port", 'To Playwriter'];
-  return `${table(head, rows)}\n\nRelay memory: ${against(idle, 80, ' MB')} idle, ${against(after, 150, ' MB')} after this run.`;
+  return `${table(head, rows)}\n\nInside the extension, with no relay: round trip ${floors[0]}, pipelined ${floors[1]}.\n\nRelay memory: ${against(idle, 80, ' MB')} idle, ${against(after, 150, ' MB')} after this run.`;
 }
