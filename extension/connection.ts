@@ -28,6 +28,8 @@ export async function stayConnected(): Promise<never> {
   for (let waitedMs = 0; ; ) {
     // Without a relay to resume them, intercepted requests and new frames would wait for ever.
     await Promise.allSettled([...heldTabs.keys()].map(detach));
+    // A spare is no use to the next relay.
+    await Promise.allSettled([...heldTabs].filter(([, { label }]) => label === null).map(([tabId]) => closeTab(tabId)));
     let status = await connect();
     while (status !== 'connected') {
       await chrome.storage.session.set({ status });

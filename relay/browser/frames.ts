@@ -209,7 +209,9 @@ export class Frames {
     frame.url = details.unreachableUrl ?? details.url + (details.urlFragment ?? '');
     frame.site = siteOf(frame.url, frame);
     frame.loaderId = details.loaderId;
-    frame.committedAt = frame.stirredAt = performance.now();
+    // A page that the relay is only catching up with has been there for a while.
+    if (this.#tab.debuggee.isReady) frame.committedAt = performance.now();
+    frame.stirredAt = performance.now();
     frame.response = frame.nextResponse;
     frame.heading = frame.nextResponse = undefined;
     frame.milestones.clear();

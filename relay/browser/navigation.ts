@@ -8,6 +8,7 @@ import { asChromeWould } from './link/chrome-error.ts';
 /** Chrome refuses this port without asking the network. */
 const NOWHERE = 'http://blank.invalid:1/';
 const COMMIT_MS = 5000;
+const PAINT_HOLDING_MS = 900;
 
 /** `Page.navigate`, which works also where the page that is there is withheld. The address has passed the guard. */
 export async function navigate(
@@ -63,6 +64,14 @@ const isCommitting = ({ nextResponse, loading }: Frame) => nextResponse !== unde
  */
 export async function untilCommitted(frame: Frame): Promise<void> {
   await frame.session.tab.until(() => !isCommitting(frame), COMMIT_MS);
+}
+
+/** Chrome drops input, with no error, until a new page has shown something or has had half a second to. */
+export function untilItTakesInput(tab: Tab): Promise<void> | undefined {
+  const { main } = tab.frames;
+  const hasPainted = () => main.hasReached('firstContentfulPaint') || main.url === 'about:blank';
+  const left = main.committedAt + PAINT_HOLDING_MS - performance.now();
+  return left <= 0 || hasPainted() ? undefined : tab.until(hasPainted, Math.ceil(left)).then(() => undefined);
 }
 
 async function markupOf(dataUrl: string): Promise<string> {

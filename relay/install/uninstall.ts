@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { ignore } from '../protocol/errors/relay-error.ts';
 import type { Home } from '../protocol/home.ts';
 import type { Report } from '../protocol/install.ts';
 import { removeAppFiles } from './app-files.ts';
@@ -7,7 +8,7 @@ import { removeCommandLink } from './command.ts';
 import { pathsIn, removeWithEmptyFolders } from './files.ts';
 import { unregisterApps } from './hosts/register.ts';
 import { installedPaths } from './installation.ts';
-import { stop } from './service.ts';
+import { connectIfUp, stop } from './service.ts';
 
 export interface UninstallReport extends Report {
   /** The person's data that stays in the home folder, by name. */
@@ -21,6 +22,9 @@ export async function uninstall(home: Home): Promise<UninstallReport> {
   // Without either, the folder is not ours, whatever it holds.
   if (!existsSync(record) && !existsSync(home.secretsFile)) return { ...report, kept: [] };
 
+  // A stopped relay leaves agents' tabs for the next one, and there will be none.
+  const running = await connectIfUp(home).catch(ignore('PORT_TAKEN'));
+  await running?.call('tabs.closeAll', {}).finally(() => running.close());
   if (await stop(home)) report.changes.push('Stopped the relay');
   unregisterApps(home, report);
   removeCommandLink(home, report);

@@ -84,9 +84,12 @@ export const controlMethods = {
   /** Exits, leaving the tabs for the next relay. `whenIdle` first waits until no agent is working. */
   shutdown: method('anyone')({ whenIdle: z.boolean().optional() }),
 
-  pause: method('anyone')({ agent }),
-  resume: method('person')({ agent }),
-  kill: method('anyone')({ agent }),
+  /** These three answer with the whole id of the agent that was meant, or null for all. */
+  pause: method<AgentId | null>('anyone')({ agent }),
+  resume: method<AgentId | null>('person')({ agent }),
+  kill: method<AgentId | null>('anyone')({ agent }),
+  /** Like `kill` for all, but it leaves nobody paused. */
+  'tabs.closeAll': method('anyone')({}),
 
   /** Brings the tab forward and seals it until `tabs.handBack`. */
   'tabs.show': method('person')(tab),

@@ -86,6 +86,7 @@ export function createBrowsing({ home, pairingSecret, guard, log, start, reopenH
     kill: (agentId) => agents.kill(agentId),
     handlers: {
       'tabs.show': ({ profile, tabId }) => agents.signIns.showTab(agents.findTab(profile, tabId).tab),
+      'tabs.closeAll': async () => void (await Promise.all(agents.sessions().map((session) => session.end()))),
       'tabs.handBack': ({ profile, tabId }) => agents.signIns.handBack(agents.findTab(profile, tabId).tab),
       'tabs.thumbnail': ({ profile, tabId }) => agents.thumbnail(agents.findTab(profile, tabId).tab),
       'profiles.rename': ({ profile, name }) => profiles.rename(profiles.get(profile), name),

@@ -51,7 +51,9 @@ async function insideExtension(stage: Stage) {
     inTurn: timed('for (let index = 0; index < 300; index++) await send(index)'),
     atOnce: timed('await Promise.all(Array.from({ length: 2000 }, (_, index) => send(index)))'),
   };
-  const { inTurn, atOnce } = await sideBySide(scripts, (script) => stage.chrome.inExtension(script, tabId), { rounds: 5 });
+  const { inTurn, atOnce } = await sideBySide(scripts, (script) => stage.chrome.inExtension(script, tabId), {
+    rounds: 5,
+  });
   return [inTurn / 300, atOnce];
 }
 
@@ -83,7 +85,9 @@ export async function benchDevTools(stage: Stage) {
     ['New tab, loaded', await sideBySide(clients, newTab, { rounds: 11, pauseMs: 700 }), 0.5, 0.125],
   ];
   const after = residentMegabytes(stage.relay.pid);
-  const floors = (await insideExtension(stage)).map((ms, index) => `${rounded(ms)} ms (${against(ms / figures[index][1].chrome)})`);
+  const floors = (await insideExtension(stage)).map(
+    (ms, index) => `${rounded(ms)} ms (${against(ms / figures[index][1].chrome)})`,
+  );
   for (const cdp of Object.values(clients)) cdp.socket.terminate();
   const rows = figures.map(([name, { relay, chrome, playwriter }, chromeGoal, playwriterGoal]) => [
     name,

@@ -110,6 +110,15 @@ test('a navigation that follows hard on another is answered', async ({ agent, si
   expect(await page.waitFor('document.querySelector("h1")?.textContent.endsWith("/9")')).toBe(true);
 });
 
+test('a click right after a page has loaded lands, also on one that shows nothing', async ({ agent, site }) => {
+  const page = await (await agent.cdp()).open();
+  for (const content of ['', 'Text', '']) {
+    await page.goto(site.page(`<body style="height:100vh" onclick="document.title = 'clicked'">${content}`));
+    await page.clickAt(20, 20);
+    expect(await page.evaluate('document.title')).toBe('clicked');
+  }
+});
+
 test('workers can be reached, and run whether or not a client cares', async ({ agent, other, site }) => {
   site.route(
     '/worker.js',

@@ -76,6 +76,13 @@ test('kill closes the tabs, disconnects, and stays in force through a restart', 
   await expect((await agent.cdp()).open()).rejects.toThrow('PAUSED');
 });
 
+test("uninstalling's closing of all tabs leaves no group and nobody paused", async ({ agent, site, chrome, stage }) => {
+  await (await agent.cdp({ session: 'named' })).open(site.url());
+  await agent.call('tabs.closeAll');
+  await expect.poll(() => chrome.groups()).toEqual([]);
+  expect(await stage.status()).toMatchObject({ paused: false, pausedAgents: [] });
+});
+
 test('a kill just after a restart of the relay closes the tabs that it has yet to hear of', async ({
   agent,
   site,

@@ -144,12 +144,15 @@ test.for([true, false])(
   async (fileAccess, { agent, site, chrome, stage }) => {
     if (!fileAccess) {
       const settings = await chrome.open('chrome://extensions');
+      const { targetId } = await chrome.worker();
       await settings.evaluate(
         `chrome.developerPrivate.updateExtensionConfiguration({ extensionId: '${EXTENSION_ID}', fileAccess: false })`,
       );
       await settings.close();
-      await expect.poll(() => chrome.inExtension(() => chrome.extension.isAllowedFileSchemeAccess())).toBe(false);
+      // The change reloads the extension.
+      await expect.poll(async () => (await chrome.worker()).targetId).not.toBe(targetId);
       await expect.poll(() => stage.connectedProfiles()).toBe(1);
+      expect(await chrome.inExtension(() => chrome.extension.isAllowedFileSchemeAccess())).toBe(false);
     }
     const input = `<label>Choose<input hidden type=file multiple onchange="for (const file of files) fetch('/upload?' + new URLSearchParams({ name: file.name, type: file.type }), { method: 'POST', body: file })"></label>`;
     const files = { 'small.png': randomBytes(1024), 'large.zip': randomBytes(20_000_000) };

@@ -56,10 +56,14 @@ export class SignIns {
     return passage !== undefined && passWall(this, passage, patience);
   }
 
-  /** Resolves once the person is neither asked about this tab nor has it. */
+  /** Resolves once the person neither has this tab nor needs it: one tab of an agent is enough to sign in with. */
   async whenFree(tab: Tab): Promise<void> {
     const passage = this.#passagesByTab.get(tab);
-    const isFree = () => !passage?.work && passage?.request?.outcome !== 'pending';
+    const isFirstAtItsWall = () =>
+      passage?.request?.outcome === 'pending' &&
+      this.walls.passagesOf(passage.request).find(({ session }) => session.agent.id === passage.session.agent.id) ===
+        passage;
+    const isFree = () => !passage?.work && !isFirstAtItsWall();
     while (!isFree() && !tab.gone) await tab.until(isFree, 60_000);
   }
 

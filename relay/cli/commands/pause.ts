@@ -5,8 +5,7 @@ function switchCommand(method: 'pause' | 'resume' | 'kill', summary: string, out
     summary,
     args: ['agent?'],
     async run({ agent }, relay) {
-      await relay.call(method, { agent });
-      return done(outcome(agent ?? 'all agents'));
+      return done(outcome((await relay.call(method, { agent })) ?? 'all agents'));
     },
   });
 }

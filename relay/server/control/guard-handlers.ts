@@ -1,16 +1,25 @@
 import type { SiteRule } from '../../protocol/control.ts';
+import type { AgentId } from '../../protocol/identity.ts';
 import type { Services } from '../services.ts';
-import type { Handlers } from './handlers.ts';
+import type { CallContext, Handlers } from './handlers.ts';
 import { agentIdOf, profileIdOf, profileNameOf } from './names.ts';
 
 function named(services: Services, rule: SiteRule): SiteRule {
   return { ...rule, profile: rule.profile && profileNameOf(services, rule.profile) };
 }
 
+function forAgent(apply: (context: CallContext, id: AgentId | undefined) => void | Promise<void>) {
+  return async ({ agent }: { agent?: string }, context: CallContext) => {
+    const id = agent && agentIdOf(context, agent);
+    await apply(context, id);
+    return id ?? null;
+  };
+}
+
 export const guardHandlers = {
-  pause: ({ agent }, context) => context.guard.pauses.pause(agent && agentIdOf(context, agent)),
-  resume: ({ agent }, context) => context.guard.pauses.resume(agent && agentIdOf(context, agent)),
-  kill: ({ agent }, context) => context.browsing.kill(agent && agentIdOf(context, agent)),
+  pause: forAgent(({ guard }, id) => guard.pauses.pause(id)),
+  resume: forAgent(({ guard }, id) => guard.pauses.resume(id)),
+  kill: forAgent(({ browsing }, id) => browsing.kill(id)),
 
   'settings.get': (_params, { guard }) => guard.settings.value,
   'settings.set': ({ name, value }, { guard }) => guard.settings.set(name, value),
