@@ -4,6 +4,8 @@ import type { Tab } from './tab.ts';
 
 /** Being captured costs a tab about a tenth of a core, so it ends this long after the last action. */
 const LINGER_MS = 10_000;
+/** Loading a page needs no frames, and goes faster without them. */
+const LATE_START_MS = 120;
 
 /**
  * Never acknowledged, so it sends next to nothing. The height leaves room for a full-page capture: scaled into a small
@@ -36,9 +38,11 @@ export class Awake {
   }
 
   /** Keeps the tab awake until `release` is called, and for a while after. */
-  hold(): void {
+  hold(isUrgent = true): void {
     this.#holders++;
-    if (!this.#running) this.update();
+    if (this.#running) return;
+    if (isUrgent) this.update();
+    else setTimeout(() => this.update(), LATE_START_MS).unref();
   }
 
   release(): void {

@@ -4,6 +4,7 @@ import { LIMITS } from '../protocol/limits.ts';
 import type { CdpSession } from './cdp-session.ts';
 import type { Frame } from './frames.ts';
 import { asChromeWould } from './link/chrome-error.ts';
+import type { Tab } from './tab.ts';
 
 /** Chrome refuses this port without asking the network. */
 const NOWHERE = 'http://blank.invalid:1/';

@@ -194,15 +194,6 @@ test('Cancel on the debugging bar is announced, and a click leads to Resume', as
   await expect.poll(async () => (await stage.status()).paused).toBe(false);
 });
 
-test('a profile that drops while an agent needs it is announced', async ({ app, agent, stage }) => {
-  await (await agent.cdp()).open(stage.site.url());
-  await stage.chrome.dispose();
-  expect((await stage.dunst.take())[0]).toBe(
-    `A Chrome profile went offline|An agent needs ${PROFILE}. Open that profile in Chrome.`,
-  );
-  await sees(app.popover.getByRole('region', { name: 'Profiles' }), 'Offline');
-});
-
 test('Settings says so when the system refuses a notification', async ({ app, agent, stage }) => {
   await app.electron.evaluate(({ Notification }) => {
     const { show } = Notification.prototype;
@@ -216,4 +207,14 @@ test('Settings says so when the system refuses a notification', async ({ app, ag
   await sees(window.locator('.failed'), 'macOS refused the last one');
   await stage.askFor(agent, 'seen.test');
   await expect.poll(() => window.locator('.failed').count()).toBe(0);
+});
+
+// It ends the file's Chrome, so it comes last.
+test('a profile that drops while an agent needs it is announced', async ({ app, agent, stage }) => {
+  await (await agent.cdp()).open(stage.site.url());
+  await stage.chrome.dispose();
+  expect((await stage.dunst.take())[0]).toBe(
+    `A Chrome profile went offline|An agent needs ${PROFILE}. Open that profile in Chrome.`,
+  );
+  await sees(app.popover.getByRole('region', { name: 'Profiles' }), 'Offline');
 });
