@@ -4,8 +4,7 @@ import type { Tab } from './tab.ts';
 
 /** Being captured costs a tab about a tenth of a core, so it ends this long after the last action. */
 const LINGER_MS = 10_000;
-/** Loading a page needs no frames, and goes faster without them. */
-const LATE_START_MS = 120;
+const RETRY_MS = 25;
 
 /**
  * Never acknowledged, so it sends next to nothing. The height leaves room for a full-page capture: scaled into a small
@@ -38,11 +37,9 @@ export class Awake {
   }
 
   /** Keeps the tab awake until `release` is called, and for a while after. */
-  hold(isUrgent = true): void {
+  hold(): void {
     this.#holders++;
-    if (this.#running) return;
-    if (isUrgent) this.update();
-    else setTimeout(() => this.update(), LATE_START_MS).unref();
+    if (!this.#running) this.update();
   }
 
   release(): void {
@@ -73,8 +70,14 @@ export class Awake {
       (seal ? undefined : this.#clients?.options) ?? (isActive && seal !== 'person' ? TINY_SCREENCAST : undefined);
     if (wanted === this.#running || !debuggee.isReady || gone) return;
     if (this.#running) void root.post('Page.stopScreencast');
-    if (wanted) void root.post('Page.startScreencast', wanted);
     this.#running = wanted;
+    if (!wanted) return;
+    void root.post('Page.startScreencast', wanted).then((reply) => {
+      if (reply || this.#running !== wanted || wanted !== TINY_SCREENCAST) return;
+      // Chrome refuses it while one page is giving way to the next.
+      this.#running = undefined;
+      setTimeout(() => this.update(), RETRY_MS).unref();
+    });
   }
 
   readonly #check = () => {

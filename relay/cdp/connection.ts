@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import type { Writable } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
 import type { Agents } from '../agents/agents.ts';
 import type { AgentSession } from '../agents/session.ts';
@@ -18,9 +17,6 @@ import { type ClientSession, Targets } from './targets.ts';
 /** A socket that ended without a closing handshake, or that the relay closed. */
 const UNCLEAN_CODES = [1006, 1008, 1009];
 const NATIVE_CODES: Partial<Record<RelayError['code'], number>> = { BAD_REQUEST: -32602, NOT_ALLOWED: -32601 };
-
-const LARGE_CHARS = 4_000_000;
-const LARGE_DELAY_MS = 10;
 
 export interface Transport {
   socket: WebSocket;
@@ -107,8 +103,6 @@ export class Connection {
     try {
       readCommand(json, command);
       const result = await this.#run(command);
-      // Other agents' replies have been queuing behind it, and need not also wait for it to be redacted and sent.
-      if (typeof result === 'string' && result.length > LARGE_CHARS) await sleep(LARGE_DELAY_MS);
       body = `"result":${redactor.json(typeof result === 'string' ? result : JSON.stringify(result ?? {}))}`;
     } catch (thrown) {
       const error = this.#transport.coded(thrown);
