@@ -1,4 +1,5 @@
 import { cpus } from 'node:os';
+import { ELECTRON, NO_ELECTRON } from '../app/support/app.ts';
 import { withPasswordManager } from '../support/password-manager.ts';
 import { Stage, type StageOptions } from '../support/stage.ts';
 import { benchApp } from './app.ts';
@@ -23,10 +24,12 @@ const PARTS = {
   service: onStage(benchService, { chrome: withPasswordManager }),
   tools: async () => toolsTable(await benchTools()),
   app: async () =>
-    table(
-      ['Work', 'Result'],
-      (await benchApp()).map(({ name, value, unit, limit }) => [name, against(value, limit, ` ${unit}`)]),
-    ),
+    !ELECTRON
+      ? `Skipped: ${NO_ELECTRON}.`
+      : table(
+          ['Work', 'Result'],
+          (await benchApp()).map(({ name, value, unit, limit }) => [name, against(value, limit, ` ${unit}`)]),
+        ),
 };
 
 const wanted = process.argv.slice(2);
