@@ -27,7 +27,7 @@ export default defineConfig({
   ],
   test: {
     include: ['test/**/*.test.ts'],
-    maxWorkers: 3,
+    maxWorkers: 2,
     sequence: { sequencer: SlowFirst },
     testTimeout: 90_000,
     hookTimeout: 90_000,

@@ -12,11 +12,14 @@ const CLOSE_MS = 2000;
 
 export async function openTab(label: string | null): Promise<HeldTab> {
   const tab = await inTurn(async () => {
+    await chrome.storage.session.set({ openingSince: Date.now() });
     const blank = await createBlankTab();
-    return takeIn(blank, label).catch(async (error) => {
+    const held = await takeIn(blank, label).catch(async (error) => {
       if (blank.id !== undefined) await chrome.tabs.remove(blank.id).catch(ifClosed);
       throw error;
     });
+    await chrome.storage.session.remove('openingSince');
+    return held;
   });
   try {
     await Promise.all([applyBlockRules(), chrome.debugger.attach({ tabId: tab.tabId }, '1.3')]);
@@ -25,6 +28,20 @@ export async function openTab(label: string | null): Promise<HeldTab> {
     await closeTab(tab.tabId);
     throw error;
   }
+}
+
+/** A worker that was stopped between making a tab and noting it down has left a blank tab that is on no list. */
+export function closeHalfOpened(): Promise<void> {
+  return inTurn(async () => {
+    await heldTabs.loaded;
+    const { openingSince } = await chrome.storage.session.get<{ openingSince?: number }>('openingSince');
+    if (openingSince === undefined) return;
+    for (const { id, url, pendingUrl, lastAccessed = 0 } of await chrome.tabs.query({ active: false })) {
+      const isNew = lastAccessed > openingSince - CLOSE_MS && (url || pendingUrl) === 'about:blank';
+      if (isNew && id !== undefined && !heldTabs.has(id)) await remove(id);
+    }
+    await chrome.storage.session.remove('openingSince');
+  });
 }
 
 async function createBlankTab(): Promise<chrome.tabs.Tab> {

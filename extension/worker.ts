@@ -8,7 +8,7 @@ import { heldTabs } from './held-tabs.ts';
 import { closeLeftovers, rememberAddresses } from './leftovers.ts';
 import { reportFrom, returnFromClosed, watchFrame } from './showing.ts';
 import { ifClosed } from './support.ts';
-import { forget } from './tabs.ts';
+import { closeHalfOpened, forget } from './tabs.ts';
 
 // Chrome wakes a stopped worker only for listeners that are added as it starts, so they all stand here.
 
@@ -82,4 +82,5 @@ void chrome.alarms.create('keep', { periodInMinutes: 0.5 });
 void keep();
 void noteFrontTab();
 void closeLeftovers();
+void closeHalfOpened();
 void stayConnected();

@@ -10,6 +10,8 @@ import { findApp, withoutAgentMarkers } from '../../relay/protocol/apps.ts';
 import { findBrowser } from '../../relay/protocol/find-browser.ts';
 import { type Home, homeFromEnv } from '../../relay/protocol/home.ts';
 
+import { eventually } from './processes.ts';
+
 export const CLI = join(DIST, 'cli.cjs');
 
 /** Keeps a test's browser off the network and away from the keychain. */
@@ -129,7 +131,8 @@ export class TestRelay {
 
   async dispose(): Promise<void> {
     await this.stop();
-    rmSync(this.dir, { recursive: true, force: true, maxRetries: 5 });
+    // A killed browser's helpers go on writing for a moment, and `rmSync` lists a folder only once.
+    await eventually(() => rmSync(this.dir, { recursive: true, force: true }) ?? true);
   }
 }
 
