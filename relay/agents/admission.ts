@@ -1,5 +1,6 @@
 import type { Tab } from '../browser/tab.ts';
 import type { Guard } from '../guard/guard.ts';
+import { PERSON_WAIT_MS } from '../guard/guard.ts';
 import type { Subject } from '../guard/subject.ts';
 import { until } from '../guard/until.ts';
 import { browserErrors } from '../protocol/errors/browser.ts';
@@ -8,7 +9,6 @@ import { type Access, type HostRule, type Level, permits } from '../protocol/rul
 import type { Action } from './action.ts';
 import type { AgentSession } from './session.ts';
 import { hearFrom } from './sign-in/afresh.ts';
-import { PERSON_WAIT_MS } from './sign-in/waiting.ts';
 
 /** A page that has been loaded for this long without moving on is no redirect hop. */
 const HOP_QUIET_MS = 400;

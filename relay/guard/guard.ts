@@ -26,7 +26,7 @@ import { until } from './until.ts';
 import { Vault } from './vault/vault.ts';
 
 /** Clients give up after 30 s. */
-const WAIT_MS = 20_000;
+export const PERSON_WAIT_MS = 20_000;
 export const DENIAL_MS = 10 * MINUTE;
 /** A file allowed once stays so for a while, since an upload of several files is retried as a whole. */
 const FILE_MS_BY_SCOPE = { once: 5 * MINUTE, agent: DAY, always: DAY };
@@ -85,7 +85,7 @@ export class Guard {
     if (signal?.aborted) throw guardErrors.cancelled();
     const request = this.requests.raise(ask);
     const isOver = () => request.outcome !== 'pending' || !this.#isUndecided(ask);
-    await until(isOver, [this.requests, this.pauses, this.grants], WAIT_MS, signal);
+    await until(isOver, [this.requests, this.pauses, this.grants], PERSON_WAIT_MS, signal);
     this.checkPaused(subject.agent.id);
     if (signal?.aborted || request.outcome === 'withdrawn') throw guardErrors.cancelled();
     this.check(subject, url, access);

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { median } from './measuring.ts';
 
 export interface Figure {
   name: string;
@@ -12,7 +13,6 @@ export interface Figure {
 /** Agents think between calls, and neither side should be timed while the other is tidying up. */
 const PAUSE_MS = 500;
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
 export async function timed(work: () => Promise<unknown>): Promise<number> {

@@ -1,12 +1,11 @@
 import { inSignInPage, type Spot } from '../../browser/sign-in-page.ts';
 import { MINUTE } from '../../guard/durations.ts';
-import { DENIAL_MS } from '../../guard/guard.ts';
+import { DENIAL_MS, PERSON_WAIT_MS } from '../../guard/guard.ts';
 import type { Ask, PersonRequest } from '../../guard/request.ts';
 import { guardErrors } from '../../protocol/errors/guard.ts';
 import { signInErrors } from '../../protocol/errors/sign-in.ts';
 import { hostOf } from '../../protocol/rules.ts';
 import type { AgentSession } from '../session.ts';
-import { PERSON_WAIT_MS } from './waiting.ts';
 
 /** An answer that came after its call had given up is kept this long for the retry. */
 const KEPT_MS = 5 * MINUTE;

@@ -1,4 +1,5 @@
 import { ifPageGone } from '../../browser/link/chrome-error.ts';
+import { PERSON_WAIT_MS } from '../../guard/guard.ts';
 import { safeOrigin } from '../../guard/vault/login.ts';
 import type { LoginInfo } from '../../protocol/control.ts';
 import { hasCode } from '../../protocol/errors/relay-error.ts';
@@ -8,7 +9,6 @@ import type { Via } from '../session.ts';
 import { hearFrom } from './afresh.ts';
 import type { Passage } from './passage.ts';
 import { chooseLogin, findForm, useLogin } from './stored-login.ts';
-import { PERSON_WAIT_MS } from './waiting.ts';
 
 const HEAR_MS = 3000;
 

@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Tab } from '../../browser/tab.ts';
+import { PERSON_WAIT_MS } from '../../guard/guard.ts';
 import { guardErrors } from '../../protocol/errors/guard.ts';
 import { signInErrors } from '../../protocol/errors/sign-in.ts';
 import { LIMITS } from '../../protocol/limits.ts';
@@ -10,8 +11,6 @@ import { hearFrom } from './afresh.ts';
 import type { Passage } from './passage.ts';
 import type { SignIns } from './sign-ins.ts';
 
-/** Clients give up after 30 s. */
-export const PERSON_WAIT_MS = 20_000;
 /** How long a redirected navigation waits for its page to say whether it is a wall. */
 const HEAR_MS = { atSignInAddress: 4000, elsewhere: 700 };
 
