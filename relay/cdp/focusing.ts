@@ -26,7 +26,6 @@ const focusedByAttachment = new WeakMap<Attachment, Focused>();
  */
 export function survivingFocus(route: Route<'Runtime.callFunctionOn'>): Route<'Runtime.callFunctionOn'> {
   return {
-    fate: route.fate,
     run(call) {
       const { attachment } = call.client;
       const { functionDeclaration: source, executionContextId } = call.params;

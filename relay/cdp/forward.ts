@@ -13,10 +13,8 @@ export const configure = { name: 'configure', access: 'none', quiet: true } as c
 export function inPage<M extends CdpMethod>(
   describe: Described | ((call: PageCall<CdpParams<M>>) => Described),
   run: (call: PageCall<CdpParams<M>>, scope: Scope) => Reply<M> | Promise<Reply<M>>,
-  fate: Route['fate'] = 'rewritten',
 ): Route<M> {
   return {
-    fate,
     run(clientCall) {
       const call = onPage(clientCall);
       const { attachment, agent } = call;
@@ -56,7 +54,7 @@ export function send({ attachment, method, params }: PageCall<unknown>): Promise
 }
 
 export function forward(access: Access, name: string, { quiet = false, run = send } = {}): AnyRoute {
-  return inPage({ name, access, quiet }, run, 'forwarded') as AnyRoute;
+  return inPage({ name, access, quiet }, run) as AnyRoute;
 }
 
 export const read = forward('read', 'read');
@@ -68,10 +66,8 @@ export const tidy = forward('read', 'read', { quiet: true });
 
 /** Something that stays set for the tab. It is recorded, to be set again after a forced detach or a seal. */
 export function setting(key?: string): AnyRoute {
-  return inPage(
-    configure,
-    ({ attachment, method, params }) => attachment.set(method as CdpMethod, params, key),
-    'forwarded',
+  return inPage(configure, ({ attachment, method, params }) =>
+    attachment.set(method as CdpMethod, params, key),
   ) as AnyRoute;
 }
 

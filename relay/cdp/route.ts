@@ -22,19 +22,16 @@ export type PageCall<Params = Record<string, unknown>> = Call<Params> & { attach
 export type Reply<M extends CdpMethod> = CdpResult<M> | RawJson | undefined;
 
 export interface Route<M extends CdpMethod = CdpMethod> {
-  /** For reading the table: what becomes of the command. */
-  fate: 'forwarded' | 'answered' | 'rewritten' | 'refused';
   run(call: Call<CdpParams<M>>): Reply<M> | Promise<Reply<M>>;
 }
 
 export type Routes = { [M in CdpMethod]?: Route<M> };
 
 /** A route that fits any method. */
-export type AnyRoute = { fate: Route['fate']; run(call: Call<object>): RawJson | Promise<RawJson> };
+export type AnyRoute = { run(call: Call<object>): RawJson | Promise<RawJson> };
 
 export function refuse(reason: string): AnyRoute {
   return {
-    fate: 'refused',
     run: ({ agent, method, client }) =>
       agent.act({ name: 'refused', via: method, access: 'none', tab: client.tab }, () => {
         throw devToolsErrors.refused(method, reason);
@@ -43,16 +40,16 @@ export function refuse(reason: string): AnyRoute {
 }
 
 /** For methods where doing nothing is the right result. */
-export const doNothing: AnyRoute = { fate: 'answered', run: () => '{}' };
+export const doNothing: AnyRoute = { run: () => '{}' };
 
 /** Answered by the relay from what the agent may know anyway, also while it is paused. */
 export function answer<M extends CdpMethod>(run: Route<M>['run']): Route<M> {
-  return { fate: 'answered', run };
+  return { run };
 }
 
 /** Answered by the relay, by way of the guard. */
 export function guarded<M extends CdpMethod>(describe: Omit<Action, 'via'>, run: Route<M>['run']): Route<M> {
-  return { fate: 'answered', run: (call) => call.agent.act({ ...describe, ...viaOf(call) }, () => run(call)) };
+  return { run: (call) => call.agent.act({ ...describe, ...viaOf(call) }, () => run(call)) };
 }
 
 export function viaOf({ method, connection }: Call<unknown>) {

@@ -45,7 +45,6 @@ async function visibleTree(call: PageCall<unknown>): Promise<string> {
 export const pageMethods = {
   ...switchable('Page'),
   'Page.navigate': {
-    fate: 'rewritten',
     run: (call) =>
       call.agent.navigate(
         onPage(call).attachment.session,
@@ -76,7 +75,6 @@ export const pageMethods = {
   ),
   'Page.stopLoading': inPage(configure, ({ attachment }) => attachment.session.own('Page.stopLoading')),
   'Page.close': {
-    fate: 'answered',
     run: (call) => call.agent.closeTab(onPage(call).attachment.session.tab, viaOf(call)),
   },
   'Page.bringToFront': doNothing,
