@@ -5,7 +5,7 @@ import { hasCode, type RelayError } from '../protocol/errors/relay-error.ts';
 import type { EventTable } from './cdp-event.ts';
 import { CdpSession } from './cdp-session.ts';
 import { ChromeError, wasNotSent } from './link/chrome-error.ts';
-import { fateOfInput, isSafeToRepeat, SplitClicks } from './repeats.ts';
+import { domEventOf, fateOfInput, isSafeToRepeat, SplitClicks } from './repeats.ts';
 import type { Tab } from './tab.ts';
 
 /** How long commands are held for a session to come back. */
@@ -82,7 +82,7 @@ export class Debuggee {
         if (!wasNotSent(error)) await tab.until(() => generation !== this.generation, RETRY_MS);
         this.restartAfter(generation);
         if (wasNotSent(error) || isSafeToRepeat(method, params)) continue;
-        const fate = await fateOfInput(tab, method, params, sentAt);
+        const fate = await fateOfInput(tab, domEventOf(method, params), sentAt);
         if (fate === 'landed') return this.#clicks.check(params, sentAt, generation).then(() => '{}');
         if (fate === 'unknown') throw error;
       }

@@ -20,8 +20,12 @@ const DOM_EVENT_BY_INPUT: Record<string, string> = {
   keyUp: 'keyup',
   char: 'keypress',
   'Input.insertText': 'beforeinput',
-  'Input.click': 'click',
 };
+
+/** The event by which a page would know of this command, if there is one. */
+export function domEventOf(method: string, params: { type?: unknown }): string | undefined {
+  return method.startsWith('Input.') ? DOM_EVENT_BY_INPUT[String(params.type ?? method)] : undefined;
+}
 
 /**
  * Input is never repeated. But the page knows whether it arrived: if it did the command has succeeded, and if it did
@@ -29,11 +33,9 @@ const DOM_EVENT_BY_INPUT: Record<string, string> = {
  */
 export async function fateOfInput(
   tab: Tab,
-  method: string,
-  params: { type?: unknown },
+  type: string | undefined,
   sentAt: number,
 ): Promise<'landed' | 'lost' | 'unknown'> {
-  const type = method.startsWith('Input.') && DOM_EVENT_BY_INPUT[String(params.type ?? method)];
   // The input may itself have set off the next detach.
   for (let asked = 0; type && asked < MOST_ASKINGS; asked++) {
     await tab.debuggee.whenReady().catch(ifPageGone);
@@ -64,6 +66,6 @@ export class SplitClicks {
     if (type !== 'mouseReleased' || !press) return;
     this.#press = undefined;
     if (press.generation === generation) return;
-    if ((await fateOfInput(tab, 'Input.click', {}, press.sentAt)) !== 'landed') throw browserErrors.interrupted();
+    if ((await fateOfInput(tab, 'click', press.sentAt)) !== 'landed') throw browserErrors.interrupted();
   }
 }

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { inSignInPage, type Spot } from '../../browser/sign-in-page.ts';
 import { safeOrigin } from '../../guard/vault/login.ts';
 import { signInErrors } from '../../protocol/errors/sign-in.ts';
@@ -12,7 +13,7 @@ const MOST_LENGTH = 128;
 /** The logins that each session made. It may fill those in again, as after a form that was sent back. */
 const idsBySession = new WeakMap<AgentSession, Set<string>>();
 /** One at a time, so that two calls cannot both find a name free. */
-let lastCreation: Promise<unknown> = Promise.resolve();
+const inTurn = pLimit(1);
 
 /** Stores a new password, and only then puts it into the page. Call it inside `act`. The result is the origin. */
 export async function createLogin(session: AgentSession, spot: Spot, username: string): Promise<string> {
@@ -25,9 +26,7 @@ export async function createLogin(session: AgentSession, spot: Spot, username: s
   if (most < LEAST_LENGTH) throw signInErrors.passwordTooShort(most);
 
   const length = Math.min(Math.max(USUAL_LENGTH, limits.least), most);
-  const creation = lastCreation.then(() => store(session, origin, username, length));
-  lastCreation = Promise.allSettled([creation]);
-  const password = await creation;
+  const password = await inTurn(() => store(session, origin, username, length));
   session.guard.redactor.add(password, hostOf(origin) ?? '');
   session.admission.checkTab(spot.frame.session.tab);
   if (!(await inSignInPage(spot, 'fillPassword', origin, password))) throw signInErrors.savedNotFilled();
