@@ -34,7 +34,7 @@ function AgentCard({ agent, allPaused, now }: { agent: AgentState; allPaused: bo
   const name = agentName(id);
   // A tab that the person holds is always listed, or there would be no way to hand it back.
   const shownTabs = tabs.filter((tab, index) => showsAll || tab.sealed || index >= tabs.length - TABS_AT_FIRST);
-  const state = paused || allPaused ? 'paused' : working ? 'working' : 'idle';
+  const state = paused ? 'paused' : working ? 'working' : 'idle';
   return (
     <article class="group agent" aria-label={name}>
       <div class="agent-head">
@@ -44,7 +44,7 @@ function AgentCard({ agent, allPaused, now }: { agent: AgentState; allPaused: bo
         </h3>
         <span class="spacer note">{cwd && <Folder path={cwd} />}</span>
         <div class="controls" data-steady>
-          {!allPaused && (
+          {!(allPaused && paused) && (
             <Button
               tone="quiet"
               icon={paused ? 'play' : 'pause'}

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { packageConfig } from '../../build/package-config.ts';
 import { placePopover } from '../../electron/popover-place.ts';
+import { statusOf } from '../../relay/protocol/app/status.ts';
 import { keepEnd, oneLine } from '../../relay/protocol/app/wording.ts';
 
 const seeded = { seed: 3, numRuns: 300 };
@@ -29,6 +30,13 @@ test('a shortened host keeps its end', () => {
 
 test('foreign text can neither start a line nor turn its neighbours round', () => {
   expect(oneLine('invoice\u202efdp.exe\r\nas admin\u2028\u0007')).toBe('invoice fdp.exe as admin');
+});
+
+test('the status is not "Paused" while an agent that was resumed by itself is at work', () => {
+  const status = (...agents) => statusOf({ status: 'up', relay: { paused: true, requests: [], agents } }).text;
+  const stopped = { id: 'codex', paused: true, working: false };
+  expect(status(stopped)).toBe('Paused');
+  expect(status(stopped, { id: 'claude', paused: false, working: true })).toBe('1 agent working');
 });
 
 test('a Mac package is signed ad hoc unless an identity is set', () => {

@@ -21,7 +21,8 @@ const TEXT_BY_LINK_STATUS = {
 export function statusOf(link: Link): Status {
   if (link.status !== 'up') return { kind: 'down', text: TEXT_BY_LINK_STATUS[link.status] };
   const { paused, requests, agents } = link.relay;
-  if (paused) return { kind: 'paused', text: 'Paused' };
+  // An agent that was resumed by itself runs while all others stay paused.
+  if (paused && agents.every((agent) => agent.paused)) return { kind: 'paused', text: 'Paused' };
   if (requests.length > 0) {
     return { kind: 'needs-you', text: `${counted(requests.length, 'request')} for you`, count: requests.length };
   }
