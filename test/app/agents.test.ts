@@ -87,6 +87,8 @@ test('Show tab brings the tab forward and shuts the agent out until it is handed
   const page = await (await agent.cdp()).open(url);
   await button(await app.openPopover(), 'Show tab').click();
   await expect.poll(async () => (await stage.chrome.activeTab()).url).toBe(url);
+  // The popover closes as Chrome takes the focus, and is told to close once more when the button's work is done.
+  await app.popover.locator('button[aria-disabled=false]', { hasText: 'Hand back' }).waitFor({ state: 'attached' });
   await expect.poll(() => app.isPopoverOpen()).toBe(false);
   await expect(page.evaluate('1')).rejects.toThrow('SEALED');
   await button(await app.openPopover(), 'Hand back').click();

@@ -166,6 +166,8 @@ test("a sign-in's notification brings its tab forward, and Done hands it back", 
   await dunst.click();
   await expect.poll(async () => (await chrome.activeTab()).url).toBe(login);
   await sees(cardFor(app, 'app.test'), 'The agent cannot see the tab');
+  // Chrome raises its window last, which would close the popover.
+  await expect.poll(async () => JSON.stringify(await stage.person.call('audit.query', {}))).toContain('hand-over');
 
   isSignedIn = true;
   await button(await app.openPopover(), 'Done').click();
