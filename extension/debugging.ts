@@ -1,6 +1,7 @@
 import type { TabId } from '../relay/protocol/identity.ts';
+import { within } from '../relay/protocol/within.ts';
 import { heldTabs } from './held-tabs.ts';
-import { ifClosed, within } from './support.ts';
+import { ifClosed } from './support.ts';
 
 const FOREIGN_FRAME =
   /chrome-extension:\/\/ URL|Cannot access contents of|Cannot attach to this target|already attached/;

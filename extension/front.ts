@@ -1,6 +1,7 @@
 import type { TabId } from '../relay/protocol/identity.ts';
+import { within } from '../relay/protocol/within.ts';
 import { heldTabs } from './held-tabs.ts';
-import { ifClosed, within } from './support.ts';
+import { ifClosed } from './support.ts';
 
 /** The last few tabs that came to the front of any window, newest first. */
 let fronted: TabId[] = [];

@@ -24,8 +24,3 @@ export async function whenEditable<T>(edit: () => Promise<T>): Promise<T> {
     }
   }
 }
-
-/** The promise's result, or nothing if it takes longer. */
-export function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
-  return Promise.race([promise, new Promise<undefined>((resolve) => setTimeout(resolve, ms))]);
-}

@@ -1,18 +1,20 @@
 import type { TabId } from '../relay/protocol/identity.ts';
 import type { Farewell, HeldTab } from '../relay/protocol/link.ts';
+import { within } from '../relay/protocol/within.ts';
 import { applyBlockRules } from './blocking.ts';
 import { detach, send } from './debugging.ts';
 import { currentGroup, dissolveUnusedGroup, inTurn, joinGroup } from './group.ts';
 import { heldTabs } from './held-tabs.ts';
 import { rememberAddresses } from './leftovers.ts';
-import { ifClosed, whenEditable, within } from './support.ts';
+import { ifClosed, whenEditable } from './support.ts';
 import { closeOwnWindow, someWindow } from './windows.ts';
 
 const CLOSE_MS = 2000;
+/** Chrome stamps a new tab within this long of being asked for it, by a clock of its own. */
+const OPENING_MS = 2000;
 
 export async function openTab(label: string | null): Promise<HeldTab> {
   const tab = await inTurn(async () => {
-    await chrome.storage.session.set({ openingSince: Date.now() });
     const blank = await createBlankTab();
     const held = await takeIn(blank, label).catch(async (error) => {
       if (blank.id !== undefined) await chrome.tabs.remove(blank.id).catch(ifClosed);
@@ -36,17 +38,23 @@ export function closeHalfOpened(): Promise<void> {
     await heldTabs.loaded;
     const { openingSince } = await chrome.storage.session.get<{ openingSince?: number }>('openingSince');
     if (openingSince === undefined) return;
-    for (const { id, url, pendingUrl, lastAccessed = 0 } of await chrome.tabs.query({ active: false })) {
-      const isNew = lastAccessed > openingSince - CLOSE_MS && (url || pendingUrl) === 'about:blank';
-      if (isNew && id !== undefined && !heldTabs.has(id)) await remove(id);
-    }
+    const stray = (await chrome.tabs.query({ active: false })).findLast(
+      ({ id = chrome.tabs.TAB_ID_NONE, url, pendingUrl, lastAccessed = 0 }) =>
+        Math.abs(lastAccessed - openingSince) < OPENING_MS &&
+        (url || pendingUrl) === 'about:blank' &&
+        !heldTabs.has(id),
+    );
+    if (stray?.id !== undefined) await remove(stray.id);
     await chrome.storage.session.remove('openingSince');
   });
 }
 
 async function createBlankTab(): Promise<chrome.tabs.Tab> {
   const windowId = (await currentGroup())?.windowId ?? (await someWindow());
-  return whenEditable(() => chrome.tabs.create({ windowId, url: 'about:blank', active: false }));
+  return whenEditable(async () => {
+    await chrome.storage.session.set({ openingSince: Date.now() });
+    return chrome.tabs.create({ windowId, url: 'about:blank', active: false });
+  });
 }
 
 /** Makes a tab one of the relay's. Call it in turn. */

@@ -5,13 +5,14 @@ import type { Mode } from '../page/tools/content.ts';
 import { hasCode } from '../protocol/errors/relay-error.ts';
 import { toolErrors } from '../protocol/errors/tools.ts';
 import { bareUrl } from '../protocol/rules.ts';
+import { within } from '../protocol/within.ts';
 import { type Call, type Deed, Visit } from './call.ts';
 import { contentOf } from './content.ts';
 import { open } from './loading.ts';
 import { Page } from './page.ts';
 import { type LoadOptions, prepare } from './preparing.ts';
 import { steadily } from './settle.ts';
-import { checkCancelled, unlessCancelled, within } from './waiting.ts';
+import { checkCancelled, unlessCancelled } from './waiting.ts';
 
 export interface Loaded {
   url: string;

@@ -4,9 +4,9 @@ import type { AgentSession } from '../agents/session.ts';
 import type { CdpEvent, CdpSession, Frame, Tab } from '../agents/tab.ts';
 import { clip } from '../page/tools/marks.ts';
 import timersSource from '../page/tools/timers.ts?script';
+import { within } from '../protocol/within.ts';
 import { ifGone, PageDocument } from './document.ts';
 import { RequestLog } from './request-log.ts';
-import { within } from './waiting.ts';
 
 const MAX_NOTES = 10;
 /** A frame that takes longer than this to answer is left out, so that it cannot hold up the page around it. */

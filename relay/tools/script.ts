@@ -2,10 +2,10 @@ import type { Protocol } from 'devtools-protocol';
 import { ChromeError } from '../agents/tab.ts';
 import { clip } from '../page/tools/marks.ts';
 import { toolErrors } from '../protocol/errors/tools.ts';
+import { within } from '../protocol/within.ts';
 import type { Visit } from './call.ts';
 import { checkSize } from './content.ts';
 import { fenced } from './output.ts';
-import { within } from './waiting.ts';
 
 const SCRIPT_TIMEOUT_MS = 25_000;
 

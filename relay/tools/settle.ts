@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame } from '../agents/tab.ts';
 import type { Activity } from '../page/tools/activity.ts';
 import { hasCode } from '../protocol/errors/relay-error.ts';
+import { within } from '../protocol/within.ts';
 import type { Visit } from './call.ts';
 import { Gone, ifGone, PageDocument } from './document.ts';
 import { FRAME_TIMEOUT_MS } from './page.ts';
 import { AFTER_ACTION, AFTER_NAVIGATION, type OpenRequest, type Patience, Readiness } from './readiness.ts';
-import { within } from './waiting.ts';
 
 /** From a page's saying that it will navigate to Chrome's starting to. Some, such as to `mailto:`, never start. */
 const NAVIGATION_START_MS = 300;

@@ -42,6 +42,23 @@ test('a page variable survives a stopped worker, with the same connection', asyn
   expect(await page.evaluate('kept')).toBe(7);
 });
 
+test("a worker that was stopped as it opened a tab closes that tab, and no blank one of the person's", async ({
+  chrome,
+}) => {
+  const [stray, own] = await chrome.inExtension(async () => {
+    const open = async () => (await chrome.tabs.create({ url: 'about:blank', active: false })).id;
+    await chrome.storage.session.set({ openingSince: Date.now() });
+    const first = await open();
+    await new Promise((resolve) => setTimeout(resolve, 2500));
+    return [first, await open()];
+  });
+  await chrome.stopWorker();
+  const ids = async () => (await chrome.tabs()).map(({ id }) => id);
+  await expect.poll(ids).not.toContain(stray);
+  expect(await ids()).toContain(own);
+  await chrome.inExtension((id) => chrome.tabs.remove(id), own);
+});
+
 test('a click whose reply is lost with the socket happens once, and is reported truly', async ({
   agent,
   site,
