@@ -29,6 +29,8 @@ export class Profile extends EventEmitter<ProfileEvents> {
   /** Tabs that were closed while the extension was away. */
   readonly #discarded = new Set<TabId>();
   #blocks: readonly HostRule[] = [];
+  /** Resolves once Chrome has the latest blocks. */
+  blocksApplied: Promise<unknown> = Promise.resolve();
   readonly spare = new Spare(() => this.#open(null));
   link: Link | undefined;
   offlineSince = performance.now();
@@ -96,7 +98,7 @@ export class Profile extends EventEmitter<ProfileEvents> {
     const needed = blocksAndExceptions(rules);
     if (JSON.stringify(needed) === JSON.stringify(this.#blocks)) return;
     this.#blocks = needed;
-    this.tell('block', { rules: needed });
+    this.blocksApplied = this.call('block', { rules: needed }).catch(ifPageGone);
   }
 
   /** A blank tab, ready for commands. The extension keeps the label with it, for the next relay to find. */

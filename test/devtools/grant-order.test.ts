@@ -29,13 +29,11 @@ test('no order of commands, navigations and changes of grants lets an action thr
   const grants = [];
   const had = (name, levels, from, to) =>
     grants.some((grant) => grant.host === name && levels.includes(grant.level) && grant.from <= to && from <= grant.to);
-  const setRule = async (name, level, page) => {
+  const setRule = async (name, level) => {
     const old = grants.find((grant) => grant.host === name && grant.to === Infinity);
     if (level) grants.push({ host: name, level, from: Date.now(), to: Infinity });
     if (level) await person.call('sites.set', { host: name, level });
     else if (old) await person.call('sites.forget', { host: name });
-    // What Chrome had been sent under the old rule, a navigation included, is over once it has answered this.
-    await page.send('Emulation.setEmulatedMedia').catch(String);
     if (old) old.to = Date.now();
   };
   const leaks = [];
@@ -66,7 +64,7 @@ test('no order of commands, navigations and changes of grants lets an action thr
         // What was let through under the old rule is given time to arrive, since it may rightly still do so.
         await Promise.race([Promise.all(underWay), new Promise((resolve) => setTimeout(resolve, 150))]);
         underWay = [];
-        await setRule(next.host, next.level, page);
+        await setRule(next.host, next.level);
         continue;
       }
       const from = Date.now();

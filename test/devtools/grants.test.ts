@@ -92,6 +92,26 @@ test("however a tab gets to an ungranted host, nothing of the agent's runs there
   expect(site.visitsTo('/planted')).toEqual([]);
 });
 
+test("a grant that is revoked while its page is on the way keeps the agent's scripts out of that page", async ({
+  agent,
+  site,
+  person,
+}) => {
+  await person.call('sites.set', { host: 'slow.test', level: 'act' });
+  const page = await (await agent.cdp()).open(site.url());
+  const source = 'if (location.hostname === "slow.test") fetch("/planted")';
+  await page.send('Page.addScriptToEvaluateOnNewDocument', { source });
+  const gate = site.gate('/slow', '<script>fetch("/loaded")</script>');
+  void page.send('Page.navigate', { url: site.url('/slow', 'slow.test') }).catch(String);
+  await expect.poll(() => site.visitsTo('/slow')).toHaveLength(1);
+  const revoked = person.call('sites.forget', { host: 'slow.test' });
+  await expect.poll(async () => JSON.stringify(await person.call('sites.list'))).not.toContain('slow.test');
+  gate.open();
+  await revoked;
+  await expect.poll(() => site.visitsTo('/loaded')).toHaveLength(1);
+  expect(site.visitsTo('/planted')).toEqual([]);
+});
+
 test.for(['bank.test', 'mail.app.test'])(
   'a frame of %s is hidden until it is granted, and again once that is revoked',
   async (host, { agent, site, stage, person }) => {

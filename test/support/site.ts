@@ -63,10 +63,10 @@ export class Site {
   }
 
   /** An address that answers only once `open` is called, by which a test sets a page going without touching it. */
-  gate(path: string) {
+  gate(path: string, html = '') {
     let open: () => void;
     const opened = new Promise((resolve) => {
-      open = () => resolve('');
+      open = () => resolve(html);
     });
     this.route(path, () => opened);
     return { open };

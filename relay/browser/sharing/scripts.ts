@@ -97,7 +97,7 @@ export function confine(source: string, id: string, rules: readonly HostRule[] |
   const level = `(${levelOf})(${JSON.stringify(rules)}, new URL(at).hostname.replace(/\\.$/, ''))`;
   const isGranted = `[origin, location.origin, ...location.ancestorOrigins].every((at) => at === 'null' || (/^https?:/.test(at) && ${level} === 'act'))`;
   const mark = `Symbol.for('${RESERVED_PREFIX}${id}')`;
-  return `if (${isGranted} && !(${mark} in globalThis) && Object.defineProperty(globalThis, ${mark}, {})) {${source}\n}`;
+  return `if (${isGranted} && !(${mark} in globalThis) && Object.defineProperty(globalThis, ${mark}, {})) {${source.replace(/^#!/, '//')}\n}`;
 }
 
 /** One that does not parse by itself would do nothing in Chrome either, but could close the block around it. */

@@ -1,3 +1,4 @@
+import { untilRulesHold } from '../../agents/revoking.ts';
 import type { SiteRule } from '../../protocol/control.ts';
 import type { AgentId } from '../../protocol/identity.ts';
 import type { Services } from '../services.ts';
@@ -35,12 +36,16 @@ export const guardHandlers = {
     const { rules, allowances } = context.guard.grants.list();
     return { rules: rules.map((rule) => named(context, rule)), allowances };
   },
-  'sites.set': ({ profile, ...rule }, context) =>
-    named(context, context.guard.grants.set({ ...rule, profile: profileIdOf(context, profile) })),
-  'sites.forget'({ host, profile, agent }, context) {
+  async 'sites.set'({ profile, ...rule }, context) {
+    const stored = context.guard.grants.set({ ...rule, profile: profileIdOf(context, profile) });
+    if (rule.level !== 'act') await untilRulesHold(context.browsing.agents);
+    return named(context, stored);
+  },
+  async 'sites.forget'({ host, profile, agent }, context) {
     // A rule can outlive its profile, and is then listed by that profile's id.
     const isId = context.guard.grants.list().rules.some((rule) => rule.profile === profile);
     context.guard.grants.forget({ host, agent, profile: isId ? profile : profileIdOf(context, profile) });
+    await untilRulesHold(context.browsing.agents);
   },
   'sites.allowAll': ({ agent, minutes }, context) => context.guard.grants.allowAll(agentIdOf(context, agent), minutes),
 
