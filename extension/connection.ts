@@ -95,9 +95,10 @@ function serve(socket: WebSocket, onAccepted: () => void): void {
   socket.onmessage = ({ data }) => {
     for (const call of JSON.parse(data) as Call[]) {
       lines.unanswered++;
+      const tabId = call.length === 3 ? undefined : call[1];
       perform(call).then(
-        (result) => lines.reply(call[0], result),
-        (error: Error) => lines.fail(call[0], error.message),
+        (result) => lines.reply(call[0], result, tabId),
+        (error: Error) => lines.fail(call[0], error.message, tabId),
       );
     }
   };

@@ -17,3 +17,6 @@ export const LIMITS = {
   /** A script that awaits a promise, for as long as its page stays responsive. */
   patientCommandMs: 600_000,
 } as const;
+
+/** What the extension answers in place of a result that is over the size limit. */
+export const OVERSIZED = 'The result is too large';

@@ -89,6 +89,3 @@ export interface Operations {
 export type Call =
   | [id: number, tabId: TabId, childSession: string | null, method: string, params: Record<string, unknown>]
   | [id: number, operation: keyof Operations, args: never];
-
-/** What the extension answers in place of a result that is over the size limit. */
-export const OVERSIZED = 'The result is too large';

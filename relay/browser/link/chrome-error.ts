@@ -1,6 +1,6 @@
 import { browserErrors } from '../../protocol/errors/browser.ts';
 import { RelayError } from '../../protocol/errors/relay-error.ts';
-import { OVERSIZED } from '../../protocol/link.ts';
+import { OVERSIZED } from '../../protocol/limits.ts';
 
 // This is the one module that reads Chrome's error texts.
 

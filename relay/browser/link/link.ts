@@ -101,8 +101,9 @@ export class Link extends EventEmitter<{
         patientUntil: now + patienceMs,
       });
       this.#sweep ??= setInterval(() => this.#expire(), SWEEP_MS);
-      if (queued === 1) process.nextTick(this.#flush);
-      else if (queued === BATCH_CALLS) this.#flush();
+      if (queued === BATCH_CALLS) this.#flush();
+      // While other calls are under way, other clients may have commands waiting in this turn of the event loop.
+      else if (queued === 1) (this.#pendingById.size > 1 ? setImmediate : process.nextTick)(this.#flush);
     });
   }
 
