@@ -90,7 +90,7 @@ export class AgentSession
       if (wait && !action.destination) url = action.within ?? tab?.frames.main.url;
       this.agents.noteActivity(this);
       this.signIns.note(action);
-      tab?.awake.hold();
+      tab?.awake.hold(action.access !== 'none' && action.destination === undefined);
       isAwake = true;
       const result = await run();
       if (typeof result === 'string') action.resultBytes ??= result.length;

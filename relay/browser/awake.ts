@@ -5,6 +5,8 @@ import type { Tab } from './tab.ts';
 /** Being captured costs a tab about a tenth of a core, so it ends this long after the last action. */
 const LINGER_MS = 10_000;
 const RETRY_MS = 25;
+/** Capturing a tab slows the start of its next page, which needs no frames before it has loaded or this has passed. */
+const LOADING_MS = 150;
 
 /**
  * Never acknowledged, so it sends next to nothing. The height leaves room for a full-page capture: scaled into a small
@@ -22,6 +24,7 @@ const TINY_SCREENCAST: Protocol.Page.StartScreencastRequest = {
 export class Awake {
   readonly #tab: Tab;
   #holders = 0;
+  #refusals = 0;
   #lastUse = Number.NEGATIVE_INFINITY;
   #timer: NodeJS.Timeout | undefined;
   /** Chrome runs one screencast per session. A client's own takes the place of ours. */
@@ -37,9 +40,11 @@ export class Awake {
   }
 
   /** Keeps the tab awake until `release` is called, and for a while after. */
-  hold(): void {
+  hold(isUrgent = true): void {
     this.#holders++;
-    if (!this.#running) this.update();
+    if (this.#running) return;
+    if (isUrgent) this.update();
+    else this.#updateIn(LOADING_MS);
   }
 
   release(): void {
@@ -73,11 +78,16 @@ export class Awake {
     this.#running = wanted;
     if (!wanted) return;
     void root.post('Page.startScreencast', wanted).then((reply) => {
+      if (reply) this.#refusals = 0;
       if (reply || this.#running !== wanted || wanted !== TINY_SCREENCAST) return;
       // Chrome refuses it while one page is giving way to the next.
       this.#running = undefined;
-      setTimeout(() => this.update(), RETRY_MS).unref();
+      this.#updateIn(Math.min(RETRY_MS * 2 ** this.#refusals++, LINGER_MS));
     });
+  }
+
+  #updateIn(ms: number): void {
+    setTimeout(() => this.update(), ms).unref();
   }
 
   readonly #check = () => {
