@@ -67,12 +67,21 @@ export async function untilCommitted(frame: Frame): Promise<void> {
   await frame.session.tab.until(() => !isCommitting(frame), COMMIT_MS);
 }
 
+/** All of a tab's input waits on the same promise, which keeps it in order. */
+const inputHoldsByTab = new WeakMap<Tab, Promise<void>>();
+
 /** Chrome drops input, with no error, until a new page has shown something or has had half a second to. */
 export function untilItTakesInput(tab: Tab): Promise<void> | undefined {
   const { main } = tab.frames;
-  const hasPainted = () => main.hasReached('firstContentfulPaint') || main.url === 'about:blank';
+  const hasPainted = () => main.hasReached('firstPaint') || main.url === 'about:blank';
   const left = main.committedAt + PAINT_HOLDING_MS - performance.now();
-  return left <= 0 || hasPainted() ? undefined : tab.until(hasPainted, Math.ceil(left)).then(() => undefined);
+  if (left > 0 && !hasPainted() && !inputHoldsByTab.has(tab)) {
+    inputHoldsByTab.set(
+      tab,
+      tab.until(hasPainted, Math.ceil(left)).then(() => void inputHoldsByTab.delete(tab)),
+    );
+  }
+  return inputHoldsByTab.get(tab);
 }
 
 async function markupOf(dataUrl: string): Promise<string> {

@@ -141,3 +141,17 @@ test('an HTTP address works for clients that ask /json/version', async ({ agent,
   expect(`Chrome/${browser.version()}`).toBe((await chrome.cdp.send('Browser.getVersion')).product);
   await browser.close();
 });
+
+test('input that is held for a page with nothing to paint arrives whole and in order', async ({ agent, site }) => {
+  const page = await (await agent.cdp()).open(
+    site.page("<script>typed = ''; onkeypress = ({ key }) => { typed += key }</script>"),
+  );
+  const text = 'abcdefghijklmnopqrstuvwxyz'.repeat(8);
+  const presses = [];
+  for (const letter of text) {
+    presses.push(page.send('Input.dispatchKeyEvent', { type: 'char', text: letter, key: letter }));
+    await new Promise((resolve) => setTimeout(resolve, 1));
+  }
+  await Promise.all(presses);
+  expect(await page.evaluate('typed')).toBe(text);
+});
