@@ -155,3 +155,26 @@ test('input that is held for a page with nothing to paint arrives whole and in o
   await Promise.all(presses);
   expect(await page.evaluate('typed')).toBe(text);
 });
+
+test("clients learn a cross-site frame's address although its events pass Chrome's replies", async ({
+  agent,
+  site,
+  chrome,
+  onTestFinished,
+}) => {
+  await chrome.inExtension(`() => {
+    const send = (globalThis.sendPromptly = chrome.debugger.sendCommand);
+    const late = () => new Promise((resolve) => setTimeout(resolve, 100));
+    chrome.debugger.sendCommand = (...args) => send(...args).finally(late);
+  }`);
+  onTestFinished(() => chrome.inExtension('() => void (chrome.debugger.sendCommand = globalThis.sendPromptly)'));
+  const inner = site.page('<p>Inner', 'three.test');
+  const middle = site.page(`<iframe src="${inner}"></iframe>`, 'two.test');
+  const outer = site.page(`<iframe src="${middle}"></iframe>`);
+  for (const client of [await agent.playwright({ session: 'a' }), await agent.puppeteer({ session: 'b' })]) {
+    const page = await client.newPage();
+    await page.goto(outer);
+    await expect.poll(() => page.frames().map((frame) => frame.url())).toEqual([outer, middle, inner]);
+    expect(await page.frames()[2].evaluate('document.body.innerText')).toBe('Inner');
+  }
+});

@@ -17,6 +17,7 @@ export class View {
   readonly #contexts = new Set<Context>();
   readonly #childrenBySession = new Map<CdpSession, Attachment>();
   #knowsScriptLoaded = false;
+  #firstTree: 'unasked' | 'awaited' | 'known' = 'unasked';
   #dialog: CdpEvent<'Page.javascriptDialogOpening'> | undefined;
 
   constructor(attachment: Attachment) {
@@ -39,6 +40,21 @@ export class View {
     if (domain === 'Runtime') this.#contexts.clear();
   }
 
+  /**
+   * Clients ignore news of frames until they have their first frame tree. On its way through the extension an event can
+   * pass that reply, and the client would keep the older state for good. So the news waits for the reply.
+   */
+  async whileFetchingTree<Tree>(fetchTree: () => Promise<Tree>): Promise<Tree> {
+    if (this.#firstTree !== 'unasked') return fetchTree();
+    this.#firstTree = 'awaited';
+    try {
+      return await fetchTree();
+    } finally {
+      this.#firstTree = 'known';
+      setImmediate(() => this.#attachment.session.attachments.has(this.#attachment) && this.catchUp());
+    }
+  }
+
   /** Chrome repeats a document's lifecycle for whoever asks for it. */
   repeatLifecycle(): void {
     const { session } = this.#attachment;
@@ -51,8 +67,19 @@ export class View {
   }
 
   catchUp(): void {
-    const { session, domains, autoAttach } = this.#attachment;
+    const { session, domains } = this.#attachment;
     if (session.tab.isSuspended || !session.visible) return;
+    if (this.#firstTree !== 'awaited' || domains.has('Runtime')) this.#announcePage();
+    if (!session.parent && domains.has('Page')) this.#announceDialog();
+  }
+
+  close(): void {
+    for (const child of this.#childrenBySession.values()) child.detach();
+    this.#childrenBySession.clear();
+  }
+
+  #announcePage(): void {
+    const { session, domains, autoAttach } = this.#attachment;
     const frames = domains.has('Page') ? this.#shownFrames() : [];
     for (const frame of frames) this.#announceReturn(frame);
     this.#retract(new Set(frames));
@@ -69,12 +96,6 @@ export class View {
       this.#attachment.sink.event(new CdpEvent('Inspector.workerScriptLoaded', '{}'));
     }
     if (autoAttach) for (const child of session.children) this.#announceChild(child, autoAttach.waits);
-    if (!session.parent && domains.has('Page')) this.#announceDialog();
-  }
-
-  close(): void {
-    for (const child of this.#childrenBySession.values()) child.detach();
-    this.#childrenBySession.clear();
   }
 
   #shownFrames(): Frame[] {

@@ -34,12 +34,14 @@ const readResource = inPage<'Page.getResourceContent'>(
 ) as AnyRoute;
 
 async function visibleTree(call: PageCall<unknown>): Promise<string> {
-  const { frames } = call.attachment.session.tab;
+  const { session, view } = call.attachment;
+  const { frames } = session.tab;
   const prune = (tree: Protocol.Page.FrameTree): Protocol.Page.FrameTree => ({
     ...tree,
     childFrames: tree.childFrames?.filter(({ frame }) => frames.find(frame.id)?.visible).map(prune),
   });
-  return JSON.stringify({ frameTree: prune(JSON.parse(await send(call)).frameTree) });
+  const { frameTree } = JSON.parse(await view.whileFetchingTree(() => send(call)));
+  return JSON.stringify({ frameTree: prune(frameTree) });
 }
 
 export const pageMethods = {
