@@ -67,6 +67,14 @@ async function inEveryFrame(tabId: TabId, evict: boolean): Promise<void> {
 async function evictForeignFrames(evict: boolean): Promise<void> {
   const loads: Promise<unknown>[] = [];
   const BLANK = '<!-- Chrome Relay -->';
+  const blanked = (frame: HTMLIFrameElement) =>
+    new Promise<void>((resolve) =>
+      frame.addEventListener('load', () => {
+        if (frame.contentDocument) resolve();
+        // The navigation that it replaces has committed first, and has cancelled ours.
+        else if (frame.srcdoc === BLANK) frame.srcdoc = BLANK;
+      }),
+    );
   const roots: (Document | ShadowRoot)[] = [document];
   for (const root of roots) {
     for (const element of root.querySelectorAll('*')) {
@@ -80,10 +88,7 @@ async function evictForeignFrames(evict: boolean): Promise<void> {
       } else if (evict && isForeign) {
         if (element.srcdoc === BLANK && element.contentDocument?.URL === 'about:srcdoc') continue;
         Object.assign(element, { srcdoc: BLANK, inert: true });
-        // The navigation that it replaces may still commit first.
-        loads.push(
-          new Promise((resolve) => element.addEventListener('load', () => element.contentDocument && resolve(null))),
-        );
+        loads.push(blanked(element));
       } else if (element.srcdoc === BLANK) {
         element.inert = false;
         element.removeAttribute('srcdoc');

@@ -5,7 +5,7 @@ import { hasCode, type RelayError } from '../protocol/errors/relay-error.ts';
 import type { EventTable } from './cdp-event.ts';
 import { CdpSession } from './cdp-session.ts';
 import { ChromeError, wasNotSent } from './link/chrome-error.ts';
-import { domEventOf, fateOfInput, isSafeToRepeat, SplitClicks } from './repeats.ts';
+import { Inputs, isSafeToRepeat } from './repeats.ts';
 import type { Tab } from './tab.ts';
 
 /** How long commands are held for a session to come back. */
@@ -27,7 +27,7 @@ const AUTO_ATTACH: Protocol.Target.SetAutoAttachRequest = {
  */
 export class Debuggee {
   readonly #tab: Tab;
-  readonly #clicks: SplitClicks;
+  readonly #inputs: Inputs;
   readonly #sessionsByChildId = new Map<string, CdpSession>();
   /** Sessions from before the last detach that Chrome has not reported again. */
   readonly #staleByTargetId = new Map<string, CdpSession>();
@@ -43,7 +43,7 @@ export class Debuggee {
 
   constructor(tab: Tab) {
     this.#tab = tab;
-    this.#clicks = new SplitClicks(tab);
+    this.#inputs = new Inputs(tab);
   }
 
   find(childId: string | null): CdpSession | undefined {
@@ -69,11 +69,11 @@ export class Debuggee {
       }
       if (session.closed) throw browserErrors.frameGone();
       const { generation } = this;
-      const sentAt = Date.now();
+      const input = this.#inputs.note(method, params);
+      let result: RawJson = '{}';
       try {
-        const result = await link.command(session, method, params);
-        if (method === 'Input.dispatchMouseEvent') await this.#clicks.check(params, sentAt);
-        return result;
+        const reply = link.command(session, method, params);
+        result = await (input ? reply.finally(() => Object.assign(input, { answeredAt: Date.now() })) : reply);
       } catch (error) {
         const dialog = tab.dialogs.current;
         if (dialog && hasCode(error, 'TIMEOUT')) throw browserErrors.heldByDialog(dialog.type);
@@ -82,10 +82,12 @@ export class Debuggee {
         if (!wasNotSent(error)) await tab.until(() => generation !== this.generation, RETRY_MS);
         this.restartAfter(generation);
         if (wasNotSent(error) || isSafeToRepeat(method, params)) continue;
-        const fate = await fateOfInput(tab, domEventOf(method, params), sentAt);
-        if (fate === 'landed') return this.#clicks.check(params, sentAt, generation).then(() => '{}');
+        const fate = input ? await this.#inputs.fateOf(input) : 'unknown';
         if (fate === 'unknown') throw error;
+        if (fate === 'lost') continue;
       }
+      if (input) await this.#inputs.checkClick(input, generation);
+      return result;
     }
   }
 

@@ -22,50 +22,66 @@ const DOM_EVENT_BY_INPUT: Record<string, string> = {
   'Input.insertText': 'beforeinput',
 };
 
-/** The event by which a page would know of this command, if there is one. */
-export function domEventOf(method: string, params: { type?: unknown }): string | undefined {
-  return method.startsWith('Input.') ? DOM_EVENT_BY_INPUT[String(params.type ?? method)] : undefined;
+/**
+ * A command by the event that a page would know it by. Commands of one type that overlap in time cannot be told apart
+ * by the clock, so they form a run: this one has arrived if the page has had `place` such events `since` the run began.
+ */
+interface SentInput {
+  type: string;
+  since: number;
+  place: number;
+  answeredAt?: number;
 }
 
 /**
  * Input is never repeated. But the page knows whether it arrived: if it did the command has succeeded, and if it did
  * not, sending it again is sending it for the first time. A page that has been replaced meanwhile cannot say.
  */
-export async function fateOfInput(
-  tab: Tab,
-  type: string | undefined,
-  sentAt: number,
-): Promise<'landed' | 'lost' | 'unknown'> {
-  // The input may itself have set off the next detach.
-  for (let asked = 0; type && asked < MOST_ASKINGS; asked++) {
-    await tab.debuggee.whenReady().catch(ifPageGone);
-    const { generation, isReady } = tab.debuggee;
-    if (!isReady) break;
-    const frames = tab.frames.all();
-    const times = await Promise.all(frames.map((frame) => tab.pages.watcher(frame, 'lastInput', type)));
-    if (times.some((time) => time?.at !== undefined && time.at > sentAt)) return 'landed';
-    if (generation !== tab.debuggee.generation) continue;
-    const hasPageChanged = (times[0]?.pageStart ?? sentAt) >= sentAt || tab.frames.main.loading;
-    // Not every press makes a pointer event, and a frame that has gone may have taken one.
-    const isKey = !type.startsWith('pointer');
-    return isKey && !hasPageChanged && times.every((time) => time && (time.at ?? 0) < sentAt) ? 'lost' : 'unknown';
-  }
-  return 'unknown';
-}
-
-/** A detach between a press and its release can cost the click, though Chrome accepts both. */
-export class SplitClicks {
+export class Inputs {
+  readonly #latestByType = new Map<string, SentInput>();
   #press: { generation: number; sentAt: number } | undefined;
 
   constructor(private readonly tab: Tab) {}
 
-  async check({ type }: { type?: unknown }, sentAt: number, generation = this.tab.debuggee.generation): Promise<void> {
+  /** Call it as a command is sent. It gives nothing for one that leaves no trace in the page. */
+  note(method: string, params: { type?: unknown }): SentInput | undefined {
+    const type = method.startsWith('Input.') ? DOM_EVENT_BY_INPUT[String(params.type ?? method)] : undefined;
+    if (!type) return undefined;
+    const now = Date.now();
+    const before = this.#latestByType.get(type);
+    const overlaps = before && (before.answeredAt ?? now) >= now;
+    const input = overlaps ? { type, since: before.since, place: before.place + 1 } : { type, since: now, place: 1 };
+    this.#latestByType.set(type, input);
+    if (type === 'pointerdown') this.#press = { generation: this.tab.debuggee.generation, sentAt: now };
+    return input;
+  }
+
+  async fateOf({ type, since, place }: SentInput): Promise<'landed' | 'lost' | 'unknown'> {
     const { tab } = this;
+    // The input may itself have set off the next detach.
+    for (let asked = 0; asked < MOST_ASKINGS; asked++) {
+      await tab.debuggee.whenReady().catch(ifPageGone);
+      const { generation, isReady } = tab.debuggee;
+      if (!isReady) break;
+      const frames = tab.frames.all();
+      const answers = await Promise.all(frames.map((frame) => tab.pages.watcher(frame, 'inputsSince', type, since)));
+      if (answers.reduce((sum, answer) => sum + (answer?.count ?? 0), 0) >= place) return 'landed';
+      if (generation !== tab.debuggee.generation) continue;
+      const hasPageChanged = (answers[0]?.pageStart ?? since) >= since || tab.frames.main.loading;
+      // Not every press makes a pointer event, and a frame that has gone may have taken one.
+      const isKey = !type.startsWith('pointer');
+      return isKey && !hasPageChanged && answers.every((answer) => answer?.count === 0) ? 'lost' : 'unknown';
+    }
+    return 'unknown';
+  }
+
+  /** A detach between a press and its release can cost the click, though Chrome accepts both. */
+  async checkClick({ type }: SentInput, generation: number): Promise<void> {
     const press = this.#press;
-    if (type === 'mousePressed') this.#press = { generation, sentAt };
-    if (type !== 'mouseReleased' || !press) return;
+    if (type !== 'pointerup' || !press) return;
     this.#press = undefined;
     if (press.generation === generation) return;
-    if ((await fateOfInput(tab, 'click', press.sentAt)) !== 'landed') throw browserErrors.interrupted();
+    const fate = await this.fateOf({ type: 'click', since: press.sentAt + 1, place: 1 });
+    if (fate !== 'landed') throw browserErrors.interrupted();
   }
 }

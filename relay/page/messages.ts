@@ -66,8 +66,8 @@ export interface WatchCommands {
   /** A shielded frame takes no input. */
   shield(shielded: boolean): void;
   paste(items: ClipboardItems): void;
-  /** When real input of that type last arrived, and when the watcher started in this page. */
-  lastInput(type: string): { at?: number; pageStart: number };
+  /** How many real events of that type have arrived from a time on, and when the watcher started in this page. */
+  inputsSince(type: string, since: number): { count: number; pageStart: number };
   wall(): Wall | null;
   rescan(): void;
 }

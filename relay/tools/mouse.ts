@@ -82,8 +82,8 @@ export async function click(visit: Visit, target: Target, options: Click = {}): 
     // A press can bring up a password manager's menu, which throws the debugger out before the release is answered.
     const { frame } = target.document;
     if (target.document.isGone || isNavigating(frame)) return;
-    const pressed = await visit.tab.pages.watcher(frame, 'lastInput', 'pointerdown');
-    if ((pressed?.at ?? 0) < sentAt) throw error;
+    const pressed = await visit.tab.pages.watcher(frame, 'inputsSince', 'pointerdown', sentAt);
+    if (!pressed?.count) throw error;
     // Without a press before it, a second release is no click.
     await send(visit, target, presses.slice(1));
   });

@@ -162,12 +162,7 @@ test("clients learn a cross-site frame's address although its events pass Chrome
   chrome,
   onTestFinished,
 }) => {
-  await chrome.inExtension(`() => {
-    const send = (globalThis.sendPromptly = chrome.debugger.sendCommand);
-    const late = () => new Promise((resolve) => setTimeout(resolve, 100));
-    chrome.debugger.sendCommand = (...args) => send(...args).finally(late);
-  }`);
-  onTestFinished(() => chrome.inExtension('() => void (chrome.debugger.sendCommand = globalThis.sendPromptly)'));
+  onTestFinished(await chrome.delayReplies(100));
   const inner = site.page('<p>Inner', 'three.test');
   const middle = site.page(`<iframe src="${inner}"></iframe>`, 'two.test');
   const outer = site.page(`<iframe src="${middle}"></iframe>`);

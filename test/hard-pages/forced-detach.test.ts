@@ -22,6 +22,16 @@ test.for(['load', 'focus', 'input', 'always'])(
   },
 );
 
+test('typing completes, once, when the detach comes before the reply to each key', async ({ agent, site }) => {
+  const page = await (await agent.playwright()).newPage();
+  // A key is answered only when its listeners are done, by which time the frame that one of them added has loaded.
+  const linger = 'for (const end = Date.now() + 40; Date.now() < end; );';
+  await page.goto(site.page(`<input onkeydown="window.${showMenu}; ${linger}">`));
+  await page.focus('input');
+  await page.keyboard.type('each key lands once');
+  expect(await page.inputValue('input')).toBe('each key lands once');
+});
+
 test('agent-browser and Puppeteer fill a field whose focus brings such a frame', async ({ agent, site }) => {
   const url = site.page('<form action=/sent data-menu=focus><input name=text><button>Send</button></form>');
   await agent.agentBrowser('open', url);

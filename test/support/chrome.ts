@@ -113,6 +113,16 @@ export class Chrome {
     }
   }
 
+  /** Events often pass the debugger's replies on their way to an extension. This makes them do so until it is undone. */
+  async delayReplies(ms: number) {
+    await this.inExtension((ms) => {
+      globalThis.sendPromptly = chrome.debugger.sendCommand;
+      const late = () => new Promise((resolve) => setTimeout(resolve, ms));
+      chrome.debugger.sendCommand = (...args) => globalThis.sendPromptly(...args).finally(late);
+    }, ms);
+    return () => this.inExtension(() => void Object.assign(chrome.debugger, { sendCommand: globalThis.sendPromptly }));
+  }
+
   tabs() {
     return this.inExtension(() => chrome.tabs.query({}));
   }

@@ -11,19 +11,21 @@ const INPUT_EVENTS = [
   ...['keydown', 'keypress', 'keyup', 'beforeinput'],
 ];
 
+const MOST_TIMES = 64;
+
 /** Password managers leave fields with these alone, and so add no frame that would end the debugger session. */
 const IGNORE_MARKS = { 'data-1p-ignore': '', 'data-bwignore': '', 'data-lpignore': 'true' };
 
 startOnce(WATCH_BINDING, (channel): Omit<WatchCommands, 'seal'> => {
   const secrets = new SecretFields(channel.tell);
   const walls = reportWalls(channel.tell);
-  const lastInputTimes = new Map<string, number>();
+  const inputTimesByType = new Map<string, number[]>();
   const pageStart = Date.now();
   let shielded = false;
 
   const onInput = (event: Event) => {
     if (!event.isTrusted) return;
-    lastInputTimes.set(event.type, Date.now());
+    inputTimesByType.set(event.type, [Date.now(), ...(inputTimesByType.get(event.type) ?? [])].slice(0, MOST_TIMES));
     if (!shielded || channel.sealed) return;
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -69,7 +71,10 @@ startOnce(WATCH_BINDING, (channel): Omit<WatchCommands, 'seal'> => {
       shielded = on;
     },
     paste,
-    lastInput: (type) => ({ at: lastInputTimes.get(type), pageStart }),
+    inputsSince: (type, since) => ({
+      count: inputTimesByType.get(type)?.filter((time) => time >= since).length ?? 0,
+      pageStart,
+    }),
     wall: walls.now,
     rescan() {
       secrets.scan(document, true);
