@@ -1,8 +1,9 @@
 import { ifPageGone } from './link/chrome-error.ts';
 import type { Tab } from './tab.ts';
 
-/** Making the next spare while the last one loads its page would slow that page down. */
+/** Making the next spare while the last one loads its page would slow that page down, so it waits at least this long. */
 const REFILL_MS = 250;
+const MOST_WAITS = 4;
 
 /** One blank tab, attached and set up ahead of need, which makes opening a tab a matter of handing it over. */
 export class Spare {
@@ -24,7 +25,7 @@ export class Spare {
 
   async take(): Promise<Tab | undefined> {
     const tab = await this.#remove();
-    this.#refillSoon();
+    this.#refillSoon(tab);
     if (!tab || tab.gone) return undefined;
     // The person may have come across it and gone somewhere in it.
     if (tab.url === 'about:blank' && tab.debuggee.isReady) return tab;
@@ -39,11 +40,12 @@ export class Spare {
     return tab;
   }
 
-  #refillSoon(): void {
+  #refillSoon(taken?: Tab, waits = 1): void {
     clearTimeout(this.#timer);
     if (!this.#isWanted) return;
     this.#timer = setTimeout(() => {
-      this.#tab ??= this.#open().catch(ifPageGone);
+      if (taken?.frames.main.loading && !taken.gone && waits < MOST_WAITS) this.#refillSoon(taken, waits + 1);
+      else this.#tab ??= this.#open().catch(ifPageGone);
     }, REFILL_MS).unref();
   }
 }

@@ -92,7 +92,8 @@ function isOffPage(element: Element, box: DOMRect): boolean {
 /** Whether the text directly inside an element can be read. */
 export function showsText(style: CSSStyleDeclaration): boolean {
   if (style.visibility !== 'visible' || Number.parseFloat(style.fontSize) < 2) return false;
-  return !style.color.endsWith(', 0)') || style.color.startsWith('rgb(') || style.backgroundClip === 'text';
+  const { color } = style;
+  return color.startsWith('rgb(') || !color.endsWith(', 0)') || style.backgroundClip === 'text';
 }
 
 export function isVisible(element: Element): boolean {
