@@ -39,6 +39,10 @@ export class Awake {
     return this.#clients?.viewer;
   }
 
+  get isHeld(): boolean {
+    return this.#holders > 0;
+  }
+
   /** Keeps the tab awake until `release` is called, and for a while after. */
   hold(isUrgent = true): void {
     this.#holders++;

@@ -1,7 +1,7 @@
 import { ifPageGone } from './link/chrome-error.ts';
 import type { Tab } from './tab.ts';
 
-/** Making the next spare while the last one loads its page would slow that page down, so it waits at least this long. */
+/** Making the next spare would slow the last one's first page and first actions, so it waits for those, a few times. */
 const REFILL_MS = 250;
 const MOST_WAITS = 4;
 
@@ -44,7 +44,8 @@ export class Spare {
     clearTimeout(this.#timer);
     if (!this.#isWanted) return;
     this.#timer = setTimeout(() => {
-      if (taken?.frames.main.loading && !taken.gone && waits < MOST_WAITS) this.#refillSoon(taken, waits + 1);
+      const isBusy = taken && !taken.gone && (taken.frames.main.loading || taken.awake.isHeld);
+      if (isBusy && waits < MOST_WAITS) this.#refillSoon(taken, waits + 1);
       else this.#tab ??= this.#open().catch(ifPageGone);
     }, REFILL_MS).unref();
   }
