@@ -1,13 +1,12 @@
-/** Times whole steps of the three real clients, and several agents at once, beside Chrome's own port. */
-import { setTimeout as sleep } from 'node:timers/promises';
+/** Times whole steps of the three real clients beside Chrome's own port. */
 import { chromium } from 'playwright-core';
 import puppeteer from 'puppeteer-core';
 import { run } from '../support/processes.ts';
 import { AGENT_BROWSER, type Stage } from '../support/stage.ts';
 import { against, rounded, sideBySide, table, time } from './measuring.ts';
-import { chromeSide, connect, eachSide, relaySide } from './sides.ts';
+import { chromeSide, eachSide, relaySide } from './sides.ts';
 
-const orders = (rows) =>
+export const orders = (rows) =>
   `<title>Orders</title><input aria-label=Search><button onclick="document.title = 'Done'">Go</button><table>${Array.from(
     { length: rows },
     (_, row) => `<tr><td>${row}<td><a href="/order/${row}">Order ${row}</a><td>Shipped on day ${row % 28}`,
@@ -57,34 +56,11 @@ const CLIENTS = {
   },
 };
 
-async function eightAgents(pages, url) {
-  const work = async (page) => {
-    await page.goto(url);
-    for (let step = 0; step < 100; step++) await page.evaluate('document.links[7].textContent');
-    await page.evaluate('document.body.innerText');
-  };
-  return time(() => Promise.all(pages.map(work)));
-}
-
-/** The longest that one client waits for a trivial command while another gets 20 MB. */
-async function delayBehindLargeResult([large, small]) {
-  let isDone = false;
-  let longest = 0;
-  const asking = (async () => {
-    while (!isDone) longest = Math.max(longest, await time(() => small.evaluate('1')));
-  })();
-  await sleep(20);
-  await large.evaluate('"lorem ipsum, ".repeat(20e6 / 13)');
-  isDone = true;
-  await asking;
-  return longest;
-}
-
 export async function benchClients(stage: Stage) {
   const sides = { relay: await relaySide(stage), chrome: await chromeSide(stage) };
   const rows = [];
-  const add = (name, { relay, chrome }, goal?) =>
-    rows.push([name, `${rounded(relay)} ms`, `${rounded(chrome)} ms`, against(relay / chrome, goal)]);
+  const add = (name, { relay, chrome }) =>
+    rows.push([name, `${rounded(relay)} ms`, `${rounded(chrome)} ms`, against(relay / chrome)]);
   const urlsBySize = { 200: stage.site.page(orders(200)), '2,000': stage.site.page(orders(2000)) };
 
   for (const [name, start] of Object.entries(CLIENTS)) {
@@ -100,18 +76,5 @@ export async function benchClients(stage: Stage) {
     for (const client of Object.values(clients)) await client.close();
   }
 
-  const hostOf = (index) => stage.site.url('/', index % 2 ? 'two.test' : 'app.test');
-  const teams = await eachSide(sides, (side) =>
-    Promise.all(
-      Array.from({ length: 8 }, async (_, index) => (await connect(side, `agent-${index}`)).open(hostOf(index))),
-    ),
-  );
-  add("A wait behind another agent's 20 MB result", await sideBySide(teams, delayBehindLargeResult, { rounds: 5 }), 2);
-  add(
-    'Eight busy agents',
-    await sideBySide(teams, (pages) => eightAgents(pages, urlsBySize[200]), { rounds: 5, pauseMs: 500 }),
-    1.5,
-  );
-  for (const { cdp } of Object.values(teams).flat()) await cdp.close();
   return table(['Work', 'Chrome Relay', "Chrome's port", 'Ratio'], rows);
 }

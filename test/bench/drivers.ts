@@ -11,6 +11,7 @@ async function playwright(address: string) {
       return {
         run: (expression) => page.evaluate(expression),
         evaluate: (expression) => page.evaluate(expression),
+        goto: (address) => page.goto(address),
         screenshot: () => page.screenshot(),
         aim: async () => () => page.click('button'),
         close: () => page.close(),
@@ -28,6 +29,7 @@ const socket = (options) => async (address: string) => {
       return {
         run: (expression) => page.send('Runtime.evaluate', { expression }),
         evaluate: (expression) => page.evaluate(expression),
+        goto: (address) => page.goto(address),
         screenshot: () => page.send('Page.captureScreenshot'),
         async aim() {
           const { x, y } = await page.evaluate('document.querySelector("button").getBoundingClientRect().toJSON()');

@@ -7,6 +7,7 @@ import { benchClients } from './clients.ts';
 import { benchDevTools } from './devtools.ts';
 import { against, table } from './measuring.ts';
 import { benchService } from './service.ts';
+import { benchSeveral } from './several.ts';
 import { benchTools, toolsTable } from './tools.ts';
 
 const onStage = (bench, options?: StageOptions) => async () => {
@@ -21,6 +22,7 @@ const onStage = (bench, options?: StageOptions) => async () => {
 const PARTS = {
   devtools: onStage(benchDevTools),
   clients: onStage(benchClients),
+  several: onStage(benchSeveral),
   service: onStage(benchService, { chrome: withPasswordManager }),
   tools: async () => toolsTable(await benchTools()),
   app: async () =>
