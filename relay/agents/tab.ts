@@ -4,7 +4,7 @@ export { CdpEvent } from '../browser/cdp-event.ts';
 export type { CdpSession } from '../browser/cdp-session.ts';
 export type { Context } from '../browser/contexts.ts';
 export type { Download } from '../browser/files/downloads.ts';
-export type { Frame } from '../browser/frames.ts';
+export type { Frame } from '../browser/frame.ts';
 export { asChromeWould, ChromeError, contextIsGone, ifPageGone, objectIsGone } from '../browser/link/chrome-error.ts';
 export { untilCommitted } from '../browser/navigation.ts';
 export type { Profile } from '../browser/profile.ts';

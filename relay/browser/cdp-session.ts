@@ -3,7 +3,7 @@ import type { CdpArgs, CdpMethod, CdpResult, RawJson } from '../protocol/cdp.ts'
 import { browserErrors } from '../protocol/errors/browser.ts';
 import type { TabId } from '../protocol/identity.ts';
 import type { Context } from './contexts.ts';
-import type { Frame } from './frames.ts';
+import type { Frame } from './frame.ts';
 import { Interception } from './interception.ts';
 import { ifPageGone, wasNotSent } from './link/chrome-error.ts';
 import type { Address } from './link/link.ts';

@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { hostOf } from '../protocol/rules.ts';
 import type { CdpEvent, EventTable } from './cdp-event.ts';
 import type { CdpSession } from './cdp-session.ts';
-import type { Frame } from './frames.ts';
+import type { Frame } from './frame.ts';
 import type { Tab } from './tab.ts';
 
 /** One JavaScript world of a frame or worker. */

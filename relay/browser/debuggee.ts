@@ -176,7 +176,7 @@ export class Debuggee {
     if (!session.isWorker) {
       steps.push(
         session.post('Page.enable'),
-        session.post('Page.getFrameTree').then((reply) => reply && tab.frames.load(session, reply.frameTree)),
+        tab.frames.load(session),
         session.post('Page.setLifecycleEventsEnabled', { enabled: true }),
       );
     }

@@ -3,74 +3,15 @@ import { hostOf } from '../protocol/rules.ts';
 import { CdpEvent, type EventTable } from './cdp-event.ts';
 import type { CdpSession } from './cdp-session.ts';
 import type { Context } from './contexts.ts';
+import { Frame } from './frame.ts';
 import type { Tab } from './tab.ts';
-
-/** Something that happened to a frame's document. A client that missed it is told later. */
-interface Milestone {
-  order: number;
-  event: CdpEvent;
-}
-
-export class Frame {
-  url = 'about:blank';
-  loaderId = '';
-  /** The address that grants are checked against: its own, or that of whoever made a blank or `data:` document. */
-  site = 'about:blank';
-  /** Where a navigation that has not committed is going. */
-  heading: string | undefined;
-  loading = false;
-  /** When its document was committed, and when that last started or stopped loading, by `performance.now`. */
-  committedAt = 0;
-  stirredAt = 0;
-  /** Of the response that made this document, if it came over the network. */
-  response: { status: number; contentType: string; method: string } | undefined;
-  nextResponse: Frame['response'];
-  /** The agent may see it: its host is granted, and so is that of every frame above it. */
-  visible = false;
-  /** The agent may also act in it. */
-  open = false;
-  readonly children = new Set<Frame>();
-  /** The latest of each kind, oldest first. */
-  readonly milestones = new Map<string, Milestone>();
-  /** A new document's first lifecycle event comes before the navigation is reported. */
-  earlyEvent: CdpEvent<'Page.lifecycleEvent'> | undefined;
-
-  constructor(
-    readonly id: string,
-    public session: CdpSession,
-    readonly parent?: Frame,
-  ) {
-    parent?.children.add(this);
-    this.site = parent?.site ?? this.site;
-  }
-
-  /** The page's own world, or the isolated one of that name. */
-  context(name?: string): Context | undefined {
-    let latest: Context | undefined;
-    for (const context of this.session.contextsById.values()) {
-      if (context.frameId !== this.id) continue;
-      if (name === undefined ? context.isDefault : !context.isDefault && context.name === name) latest = context;
-    }
-    return latest;
-  }
-
-  /** Whether the document has passed a lifecycle event, such as `DOMContentLoaded` or `load`. */
-  hasReached(name: string): boolean {
-    return this.milestones.has(name);
-  }
-
-  /** Itself and everything below it, parents first. */
-  *tree(): Generator<Frame> {
-    yield this;
-    for (const child of this.children) yield* child.tree();
-  }
-}
 
 /** Every frame of a tab, across its processes, and which of them the agent may see. */
 export class Frames {
   readonly main: Frame;
   readonly #tab: Tab;
   readonly #framesById = new Map<string, Frame>();
+  readonly #heardOfWhileLoading = new Set<Set<string>>();
   /** The order of the latest milestone. */
   order = 0;
 
@@ -124,10 +65,18 @@ export class Frames {
     this.judge(frame);
   }
 
-  /** Takes in the frames that a session had before the relay was listening. */
-  load(session: CdpSession, tree: Protocol.Page.FrameTree): void {
-    const present = new Set<string>();
+  /**
+   * Takes in the frames that a session had before the relay was listening. Events can pass Chrome's answer on its way
+   * through the extension, so what they have said of a frame meanwhile stands.
+   */
+  async load(session: CdpSession): Promise<void> {
+    const heardOf = new Set<string>();
+    this.#heardOfWhileLoading.add(heardOf);
+    const reply = await session.post('Page.getFrameTree').finally(() => this.#heardOfWhileLoading.delete(heardOf));
+    if (!reply) return;
+    const present = new Set(heardOf);
     const visit = ({ frame: details, childFrames = [] }: Protocol.Page.FrameTree) => {
+      if (heardOf.has(details.id)) return;
       present.add(details.id);
       const frame = this.#ensure(details.id, details.parentId, session);
       const event = CdpEvent.of('Page.frameNavigated', { frame: details, type: 'Navigation' });
@@ -138,7 +87,7 @@ export class Frames {
       if (context) this.learnOrigin(context);
       childFrames.forEach(visit);
     };
-    visit(tree);
+    visit(reply.frameTree);
     for (const frame of this.all()) if (frame.session === session && !present.has(frame.id)) this.#remove(frame);
     this.#judged(this.main);
   }
@@ -149,11 +98,12 @@ export class Frames {
 
   readonly events: EventTable = {
     'Page.frameAttached': ({ frameId, parentFrameId }, session) => {
-      const frame = this.#ensure(frameId, parentFrameId, session);
+      const frame = this.#place(frameId, parentFrameId, session);
       if (frame) this.#judged(frame);
     },
     'Page.frameDetached': ({ frameId, reason }, session) => {
       const frame = this.find(frameId);
+      if (reason === 'remove') this.#hearOf(frameId);
       if (frame && reason === 'remove') this.#remove(frame);
       else for (const child of frame?.children ?? []) if (child.session === session) this.#remove(child);
       this.#tab.announce();
@@ -163,12 +113,11 @@ export class Frames {
       if (frame && !/samedocument/i.test(navigationType)) frame.heading = url;
     },
     'Page.frameNavigated': ({ frame: details, type }, session, event) => {
-      const frame = this.#ensure(details.id, details.parentId, session);
+      const frame = this.#place(details.id, details.parentId, session);
       if (!frame) return;
       this.#commit(frame, details, event);
       this.#judged(frame);
-      if (type !== 'BackForwardCacheRestore') return;
-      void session.post('Page.getFrameTree').then((reply) => reply && this.load(session, reply.frameTree));
+      if (type === 'BackForwardCacheRestore') void this.load(session);
     },
     'Page.navigatedWithinDocument': ({ frameId, url }, _, event) => {
       const frame = this.find(frameId);
@@ -195,6 +144,18 @@ export class Frames {
     'Page.domContentEventFired': (_, session, event) => this.#reach(session.frame, event.method, event),
     'Page.loadEventFired': (_, session, event) => this.#reach(session.frame, event.method, event),
   };
+
+  /** The frame that an event is about. If its parent is yet to be loaded, the answer on its way is out of date. */
+  #place(id: string, parentId: string | undefined, session: CdpSession): Frame | undefined {
+    const frame = this.#ensure(id, parentId, session);
+    if (frame) this.#hearOf(id);
+    else if (this.#heardOfWhileLoading.size > 0) void this.load(session);
+    return frame;
+  }
+
+  #hearOf(frameId: string): void {
+    for (const heardOf of this.#heardOfWhileLoading) heardOf.add(frameId);
+  }
 
   #ensure(id: string, parentId: string | undefined, session: CdpSession): Frame | undefined {
     const parent = parentId === undefined ? undefined : this.find(parentId);

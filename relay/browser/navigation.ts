@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { browserErrors } from '../protocol/errors/browser.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import type { CdpSession } from './cdp-session.ts';
-import type { Frame } from './frames.ts';
+import type { Frame } from './frame.ts';
 import { asChromeWould } from './link/chrome-error.ts';
 import type { Tab } from './tab.ts';
 

@@ -16,7 +16,7 @@ import type { Farewell } from '../protocol/link.ts';
 import type { EventTable } from './cdp-event.ts';
 import type { CdpSession } from './cdp-session.ts';
 import type { Context } from './contexts.ts';
-import type { Frame } from './frames.ts';
+import type { Frame } from './frame.ts';
 import type { Tab } from './tab.ts';
 
 const short = z.string().max(4096);

@@ -3,7 +3,7 @@ import { browserErrors } from '../protocol/errors/browser.ts';
 import { RelayError } from '../protocol/errors/relay-error.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import { hostOf } from '../protocol/rules.ts';
-import type { Frame } from './frames.ts';
+import type { Frame } from './frame.ts';
 import { ifPageGone } from './link/chrome-error.ts';
 import { blank } from './navigation.ts';
 import type { Tab } from './tab.ts';

@@ -1,7 +1,7 @@
 import { SIGN_IN_KEY, WATCH_WORLD } from '../page/messages.ts';
 import type { SignInApi } from '../page/sign-in/api.ts';
 import source from '../page/sign-in/main.ts?script';
-import type { Frame } from './frames.ts';
+import type { Frame } from './frame.ts';
 
 export type { Wall } from '../page/messages.ts';
 export type { FormStep } from '../page/sign-in/form.ts';

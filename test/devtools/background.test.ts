@@ -156,20 +156,20 @@ test('input that is held for a page with nothing to paint arrives whole and in o
   expect(await page.evaluate('typed')).toBe(text);
 });
 
-test("clients learn a cross-site frame's address although its events pass Chrome's replies", async ({
+test("clients learn of nested frames although their events pass Chrome's replies", async ({
   agent,
   site,
   chrome,
   onTestFinished,
 }) => {
   onTestFinished(await chrome.delayReplies(100));
-  const inner = site.page('<p>Inner', 'three.test');
-  const middle = site.page(`<iframe src="${inner}"></iframe>`, 'two.test');
+  const [near, far] = ['two.test', 'three.test'].map((host) => site.page('<p>Inner', host));
+  const middle = site.page(`<iframe src="${near}"></iframe><iframe src="${far}"></iframe>`, 'two.test');
   const outer = site.page(`<iframe src="${middle}"></iframe>`);
   for (const client of [await agent.playwright({ session: 'a' }), await agent.puppeteer({ session: 'b' })]) {
     const page = await client.newPage();
     await page.goto(outer);
-    await expect.poll(() => page.frames().map((frame) => frame.url())).toEqual([outer, middle, inner]);
-    expect(await page.frames()[2].evaluate('document.body.innerText')).toBe('Inner');
+    await expect.poll(() => page.frames().map((frame) => frame.url())).toEqual([outer, middle, near, far]);
+    for (const frame of page.frames().slice(2)) expect(await frame.evaluate('document.body.innerText')).toBe('Inner');
   }
 });

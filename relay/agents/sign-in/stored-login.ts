@@ -1,4 +1,4 @@
-import type { Frame } from '../../browser/frames.ts';
+import type { Frame } from '../../browser/frame.ts';
 import { type FormStep, inSignInPage } from '../../browser/sign-in-page.ts';
 import type { LoginInfo } from '../../protocol/control.ts';
 import { signInCauses, signInErrors } from '../../protocol/errors/sign-in.ts';

@@ -6,7 +6,7 @@ import type { PageMessages } from '../../page/messages.ts';
 import { browserErrors } from '../../protocol/errors/browser.ts';
 import { RelayError } from '../../protocol/errors/relay-error.ts';
 import type { CdpSession } from '../cdp-session.ts';
-import type { Frame } from '../frames.ts';
+import type { Frame } from '../frame.ts';
 import { headerOf } from '../headers.ts';
 import type { Tab } from '../tab.ts';
 import { readBlob, readDataUrl, readStream } from './reading.ts';

@@ -1,7 +1,7 @@
 import { commandExpression } from '../../page/messages.ts';
 import { browserErrors } from '../../protocol/errors/browser.ts';
 import type { CdpSession } from '../cdp-session.ts';
-import type { Frame } from '../frames.ts';
+import type { Frame } from '../frame.ts';
 
 const CHUNK_BYTES = 2 * 1024 * 1024;
 

@@ -1,7 +1,7 @@
 import { CdpEvent } from '../cdp-event.ts';
 import type { CdpSession } from '../cdp-session.ts';
 import type { Context } from '../contexts.ts';
-import type { Frame } from '../frames.ts';
+import type { Frame } from '../frame.ts';
 import type { Attachment } from './attachment.ts';
 
 /**

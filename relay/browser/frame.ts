@@ -1,0 +1,64 @@
+import type { CdpEvent } from './cdp-event.ts';
+import type { CdpSession } from './cdp-session.ts';
+import type { Context } from './contexts.ts';
+
+/** Something that happened to a frame's document. A client that missed it is told later. */
+interface Milestone {
+  order: number;
+  event: CdpEvent;
+}
+
+export class Frame {
+  url = 'about:blank';
+  loaderId = '';
+  /** The address that grants are checked against: its own, or that of whoever made a blank or `data:` document. */
+  site = 'about:blank';
+  /** Where a navigation that has not committed is going. */
+  heading: string | undefined;
+  loading = false;
+  /** When its document was committed, and when that last started or stopped loading, by `performance.now`. */
+  committedAt = 0;
+  stirredAt = 0;
+  /** Of the response that made this document, if it came over the network. */
+  response: { status: number; contentType: string; method: string } | undefined;
+  nextResponse: Frame['response'];
+  /** The agent may see it: its host is granted, and so is that of every frame above it. */
+  visible = false;
+  /** The agent may also act in it. */
+  open = false;
+  readonly children = new Set<Frame>();
+  /** The latest of each kind, oldest first. */
+  readonly milestones = new Map<string, Milestone>();
+  /** A new document's first lifecycle event comes before the navigation is reported. */
+  earlyEvent: CdpEvent<'Page.lifecycleEvent'> | undefined;
+
+  constructor(
+    readonly id: string,
+    public session: CdpSession,
+    readonly parent?: Frame,
+  ) {
+    parent?.children.add(this);
+    this.site = parent?.site ?? this.site;
+  }
+
+  /** The page's own world, or the isolated one of that name. */
+  context(name?: string): Context | undefined {
+    let latest: Context | undefined;
+    for (const context of this.session.contextsById.values()) {
+      if (context.frameId !== this.id) continue;
+      if (name === undefined ? context.isDefault : !context.isDefault && context.name === name) latest = context;
+    }
+    return latest;
+  }
+
+  /** Whether the document has passed a lifecycle event, such as `DOMContentLoaded` or `load`. */
+  hasReached(name: string): boolean {
+    return this.milestones.has(name);
+  }
+
+  /** Itself and everything below it, parents first. */
+  *tree(): Generator<Frame> {
+    yield this;
+    for (const child of this.children) yield* child.tree();
+  }
+}
