@@ -58,6 +58,8 @@ export class Debuggee {
     admit?: () => Promise<void> | undefined,
   ): Promise<RawJson> {
     const tab = this.#tab;
+    const isInput = method.startsWith('Input.');
+    let hasHadItsTurn = !isInput;
     for (let sends = 1; ; sends++) {
       if (tab.gone) throw tab.gone;
       if (sends > MOST_SENDS) throw browserErrors.cannotAttach('it keeps detaching');
@@ -65,6 +67,11 @@ export class Debuggee {
       const { link } = tab.profile;
       if (wait || !link) {
         await wait;
+        continue;
+      }
+      if (!hasHadItsTurn && this.#inputs.hasBacklog) {
+        hasHadItsTurn = true;
+        await this.#inputs.inOrder(Promise.resolve());
         continue;
       }
       if (session.closed) throw browserErrors.frameGone();
@@ -78,17 +85,27 @@ export class Debuggee {
         const dialog = tab.dialogs.current;
         if (dialog && hasCode(error, 'TIMEOUT')) throw browserErrors.heldByDialog(dialog.type);
         if (tab.gone || (!wasNotSent(error) && !hasCode(error, 'INTERRUPTED'))) throw error;
-        // Whether to attach again depends on why Chrome detached, which the extension reports by itself.
-        if (!wasNotSent(error)) await tab.until(() => generation !== this.generation, RETRY_MS);
-        this.restartAfter(generation);
-        if (wasNotSent(error) || isSafeToRepeat(method, params)) continue;
-        const fate = input ? await this.#inputs.fateOf(input) : 'unknown';
+        const mayRepeat = wasNotSent(error) || isSafeToRepeat(method, params);
+        const restart = this.#restartOver(error, generation);
+        if (!isInput) {
+          await restart;
+          if (mayRepeat) continue;
+          throw error;
+        }
+        hasHadItsTurn = true;
+        const fate = await this.#inputs.inOrder(restart.then(() => this.#inputs.fateAfterDetach(input, mayRepeat)));
         if (fate === 'unknown') throw error;
         if (fate === 'lost') continue;
       }
       if (input) await this.#inputs.checkClick(input, generation);
       return result;
     }
+  }
+
+  async #restartOver(error: unknown, generation: number): Promise<void> {
+    // Whether to attach again depends on why Chrome detached, which the extension reports by itself.
+    if (!wasNotSent(error)) await this.#tab.until(() => generation !== this.generation, RETRY_MS);
+    this.restartAfter(generation);
   }
 
   async whenReady(): Promise<void> {

@@ -22,6 +22,8 @@ const DOM_EVENT_BY_INPUT: Record<string, string> = {
   'Input.insertText': 'beforeinput',
 };
 
+type Fate = 'landed' | 'lost' | 'unknown';
+
 /**
  * A command by the event that a page would know it by. Commands of one type that overlap in time cannot be told apart
  * by the clock, so they form a run: this one has arrived if the page has had `place` such events `since` the run began.
@@ -39,6 +41,7 @@ interface SentInput {
  */
 export class Inputs {
   readonly #latestByType = new Map<string, SentInput>();
+  #backlog: Promise<void> | undefined;
   #press: { generation: number; sentAt: number } | undefined;
 
   constructor(private readonly tab: Tab) {}
@@ -56,7 +59,28 @@ export class Inputs {
     return input;
   }
 
-  async fateOf({ type, since, place }: SentInput): Promise<'landed' | 'lost' | 'unknown'> {
+  get hasBacklog(): boolean {
+    return this.#backlog !== undefined;
+  }
+
+  /** Input that a detach has caught, and any that comes meanwhile, goes on in the order that it came in. */
+  inOrder<Result>(step: Promise<Result>): Promise<Result> {
+    const turn = Promise.allSettled([this.#backlog, step]).then(() => step);
+    const backlog = Promise.allSettled([turn]).then(() => {
+      if (this.#backlog === backlog) this.#backlog = undefined;
+    });
+    this.#backlog = backlog;
+    return turn;
+  }
+
+  /** What may be repeated anyway counts as lost. */
+  async fateAfterDetach(input: SentInput | undefined, mayRepeat: boolean): Promise<Fate> {
+    if (!mayRepeat) return input ? this.#fateOf(input) : 'unknown';
+    await this.tab.debuggee.whenReady().catch(ifPageGone);
+    return 'lost';
+  }
+
+  async #fateOf({ type, since, place }: SentInput): Promise<Fate> {
     const { tab } = this;
     // The input may itself have set off the next detach.
     for (let asked = 0; asked < MOST_ASKINGS; asked++) {
@@ -81,7 +105,7 @@ export class Inputs {
     if (type !== 'pointerup' || !press) return;
     this.#press = undefined;
     if (press.generation === generation) return;
-    const fate = await this.fateOf({ type: 'click', since: press.sentAt + 1, place: 1 });
+    const fate = await this.#fateOf({ type: 'click', since: press.sentAt + 1, place: 1 });
     if (fate !== 'landed') throw browserErrors.interrupted();
   }
 }

@@ -32,6 +32,29 @@ test('typing completes, once, when the detach comes before the reply to each key
   expect(await page.inputValue('input')).toBe('each key lands once');
 });
 
+test('keys that a detach catches in a burst arrive once each, in order', async ({ agent, site, chrome }) => {
+  const page = await (await agent.cdp()).open(site.page('<input autofocus>'));
+  await page.waitFor('document.activeElement.localName === "input"');
+  // The first key is cut off on its way, and the others are refused until the debugger is attached again.
+  await chrome.inExtension(() => {
+    const { sendCommand, attach } = chrome.debugger;
+    const failures = ['Detached while handling command.'];
+    chrome.debugger.sendCommand = (target, method, params) =>
+      method === 'Input.dispatchKeyEvent'
+        ? Promise.reject(new Error(failures.shift() ?? 'Debugger is not attached to the tab.'))
+        : sendCommand(target, method, params);
+    chrome.debugger.attach = (target, version) => {
+      if (failures.length === 0) Object.assign(chrome.debugger, { sendCommand, attach });
+      return attach(target, version);
+    };
+  });
+  const press = (key) => page.send('Input.dispatchKeyEvent', { type: 'keyDown', key, text: key });
+  const presses = [press('a'), press('b')];
+  await page.send('Page.getFrameTree');
+  await Promise.all([...presses, press('c')]);
+  expect(await page.evaluate('document.activeElement.value')).toBe('abc');
+});
+
 test('agent-browser and Puppeteer fill a field whose focus brings such a frame', async ({ agent, site }) => {
   const url = site.page('<form action=/sent data-menu=focus><input name=text><button>Send</button></form>');
   await agent.agentBrowser('open', url);
