@@ -60,6 +60,7 @@ export class Frames {
     const { targetId, parentFrameId, url } = session.target;
     const frame = this.#ensure(targetId, parentFrameId ?? session.parent?.target.targetId, session);
     if (!frame) return;
+    this.#hearOf(frame.id);
     const address = (isHeldBack ? frame.heading : undefined) ?? url;
     frame.site = address && address !== 'about:blank' ? siteOf(address, frame) : 'about:unknown';
     this.judge(frame);

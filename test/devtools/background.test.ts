@@ -168,8 +168,10 @@ test("clients learn of nested frames although their events pass Chrome's replies
   const outer = site.page(`<iframe src="${middle}"></iframe>`);
   for (const client of [await agent.playwright({ session: 'a' }), await agent.puppeteer({ session: 'b' })]) {
     const page = await client.newPage();
+    const script = 'globalThis.readyStateThen = document.readyState';
+    await (page.addInitScript?.(script) ?? page.evaluateOnNewDocument(script));
     await page.goto(outer);
     await expect.poll(() => page.frames().map((frame) => frame.url())).toEqual([outer, middle, near, far]);
-    for (const frame of page.frames().slice(2)) expect(await frame.evaluate('document.body.innerText')).toBe('Inner');
+    for (const frame of page.frames().slice(2)) expect(await frame.evaluate('readyStateThen')).toBe('loading');
   }
 });

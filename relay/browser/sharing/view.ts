@@ -67,9 +67,11 @@ export class View {
   }
 
   catchUp(): void {
-    const { session, domains } = this.#attachment;
+    const { session, domains, autoAttach } = this.#attachment;
     if (session.tab.isSuspended || !session.visible) return;
     if (this.#firstTree !== 'awaited' || domains.has('Runtime')) this.#announcePage();
+    // A new frame or worker must not start before this client can be told of it.
+    else if (autoAttach?.waits) for (const child of session.children) child.awaitClient(this.#attachment);
     if (!session.parent && domains.has('Page')) this.#announceDialog();
   }
 
@@ -152,7 +154,9 @@ export class View {
     const isHeldBack = waits && session.isHeldBack;
     const child = this.#attachment.sink.attachChild(session, isHeldBack);
     this.#childrenBySession.set(session, child);
-    if (isHeldBack) session.awaitClient(child);
+    if (!isHeldBack) return;
+    session.awaitClient(child);
+    session.letRun(this.#attachment);
   }
 
   #announceDialog(): void {
