@@ -3,8 +3,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { ROOT } from '../../build/sources.ts';
+import { digest } from '../../relay/protocol/proof.ts';
 import { pairedExtension } from '../support/chrome.ts';
-import { eventually, stop } from '../support/processes.ts';
+import { stop } from '../support/processes.ts';
 import { test } from '../support/world.ts';
 
 /** Makes the extension close its socket in place of sending the next message that matches. */
@@ -170,9 +171,10 @@ test("after ten sessions and a browser restart nothing is left but the person's 
   };
   await chrome.open(site.url('/own'));
   await Promise.all([1, 2, 3, 4, 5].map((index) => work(index, 'left-open')));
-  await eventually(() =>
-    chrome.inExtension(async () => (await chrome.storage.local.get('addresses')).addresses?.length >= 5),
-  );
+  // The extension notes an address a moment after the tab has reached it.
+  await expect
+    .poll(() => chrome.inExtension(async () => (await chrome.storage.local.get('addresses')).addresses))
+    .toEqual(expect.arrayContaining([1, 2, 3, 4, 5].map((index) => digest(site.url(`/work-${index}`)))));
   await chrome.quit();
   await chrome.start(['--restore-last-session']);
   await expect.poll(() => stage.connectedProfiles()).toBe(1);
