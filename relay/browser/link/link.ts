@@ -138,7 +138,8 @@ export class Link extends EventEmitter<{
 
   /**
    * Whoever awaits a reply must have dealt with it before the next line is, or clients would get events ahead of the
-   * reply that Chrome sent first. A tick queued from a microtask runs once all microtasks have.
+   * reply that Chrome sent first. That holds for a message's last line too, because the socket may hand over the next
+   * message in the same turn. A tick queued from a microtask runs once all microtasks have.
    */
   readonly #read = () => {
     this.#reading = true;
@@ -149,7 +150,7 @@ export class Link extends EventEmitter<{
       } catch (error) {
         this.emit('fault', error);
       }
-      if (line[0] !== 'e' && this.#nextLine < this.#incoming.length) return queueMicrotask(this.#readLater);
+      if (line[0] !== 'e') return queueMicrotask(this.#readLater);
     }
     this.#incoming = [];
     this.#nextLine = 0;
