@@ -2,7 +2,7 @@ import type { Action } from '../agents/action.ts';
 import type { CdpMethod, CdpParams, RawJson } from '../protocol/cdp.ts';
 import type { Access } from '../protocol/rules.ts';
 import { type AnyRoute, onPage, type PageCall, type Reply, type Route, viaOf } from './route.ts';
-import { checkNodes, hasForeignFrames, markObjects, resolveScope, type Scope } from './scope.ts';
+import { checkNodes, hasForeignFrames, markObjects, nodesNamedIn, resolveScope, type Scope } from './scope.ts';
 
 type Described = Omit<Action, 'via'>;
 
@@ -25,6 +25,7 @@ export function inPage<M extends CdpMethod>(
       const action: Action = Object.assign(viaOf(call), described, { tab: session.tab });
       const { access } = action;
       const perform = (scope: Scope) => {
+        if (params.pierce) params.pierce = !hasForeignFrames(session, 'read');
         const result = run(call, scope);
         if (!(result instanceof Promise) || session.tab.debuggee.generation === attachment.generation) return result;
         return result.then((reply) => (typeof reply === 'string' ? markObjects(attachment, reply) : reply));
@@ -34,14 +35,14 @@ export function inPage<M extends CdpMethod>(
         if (access === 'none') return perform(scope);
         const frame = scope.frame ?? session.frame;
         const isOpen = access === 'read' ? frame?.visible : frame?.open;
-        const isShared = hasForeignFrames(session, access);
-        if (isOpen && !isShared) return perform(scope);
+        const doubtfulNodes = () => (hasForeignFrames(session, access) ? nodesNamedIn(params) : []);
+        // Any wait, however short, lets the client's next command go first.
+        if (isOpen && doubtfulNodes().length === 0) return perform(scope);
         return (async () => {
           // A frame that may only be read: acting in it needs a grant for its host, and for each around it.
           for (let inner = frame; inner?.visible && !isOpen; inner = inner.parent)
             await agent.admission.check({ ...action, within: inner.site });
-          if (params.pierce) params.pierce = !hasForeignFrames(session, 'read');
-          if (isShared) await checkNodes(session, params, access);
+          await checkNodes(session, doubtfulNodes(), access);
           return perform(scope);
         })();
       });

@@ -13,6 +13,7 @@ const OBJECT_ID = /^(-?\d+\.(\d+)\.\d+)(?:@(\d+))?$/;
 const OBJECT_ID_IN_JSON = /("objectId":"-?\d+\.\d+\.\d+)"/g;
 
 type Params = Record<string, unknown>;
+type NodeName = { nodeId: number } | { backendNodeId: number };
 
 export interface Scope {
   /** The frame that the command is aimed at, where it names one. */
@@ -67,16 +68,18 @@ export function hasForeignFrames(session: CdpSession, access: 'read' | 'act'): b
   return false;
 }
 
-/** A node's id does not tell its frame, but the context that it resolves in does. */
-export async function checkNodes(session: CdpSession, params: Params, access: 'read' | 'act'): Promise<void> {
-  const { nodeId, targetNodeId, backendNodeId, backendNodeIds } = params;
-  const nodes = [
+export function nodesNamedIn({ nodeId, targetNodeId, backendNodeId, backendNodeIds }: Params): NodeName[] {
+  return [
     ...[nodeId, targetNodeId].filter((id) => id !== undefined).map((id) => ({ nodeId: id as number })),
     ...[backendNodeId, backendNodeIds]
       .flat()
       .filter((id) => id !== undefined)
       .map((id) => ({ backendNodeId: id as number })),
   ];
+}
+
+/** A node's id does not tell its frame, but the context that it resolves in does. */
+export async function checkNodes(session: CdpSession, nodes: NodeName[], access: 'read' | 'act'): Promise<void> {
   for (const node of nodes) {
     const { objectId = '' } = (await session.own('DOM.resolveNode', node)).object;
     void session.post('Runtime.releaseObject', { objectId });

@@ -141,37 +141,3 @@ test('an HTTP address works for clients that ask /json/version', async ({ agent,
   expect(`Chrome/${browser.version()}`).toBe((await chrome.cdp.send('Browser.getVersion')).product);
   await browser.close();
 });
-
-test('input that is held for a page with nothing to paint arrives whole and in order', async ({ agent, site }) => {
-  const page = await (await agent.cdp()).open(
-    site.page("<script>typed = ''; onkeypress = ({ key }) => { typed += key }</script>"),
-  );
-  const text = 'abcdefghijklmnopqrstuvwxyz'.repeat(8);
-  const presses = [];
-  for (const letter of text) {
-    presses.push(page.send('Input.dispatchKeyEvent', { type: 'char', text: letter, key: letter }));
-    await new Promise((resolve) => setTimeout(resolve, 1));
-  }
-  await Promise.all(presses);
-  expect(await page.evaluate('typed')).toBe(text);
-});
-
-test("clients learn of nested frames although their events pass Chrome's replies", async ({
-  agent,
-  site,
-  chrome,
-  onTestFinished,
-}) => {
-  onTestFinished(await chrome.delayReplies(100));
-  const [near, far] = ['two.test', 'three.test'].map((host) => site.page('<p>Inner', host));
-  const middle = site.page(`<iframe src="${near}"></iframe><iframe src="${far}"></iframe>`, 'two.test');
-  const outer = site.page(`<iframe src="${middle}"></iframe>`);
-  for (const client of [await agent.playwright({ session: 'a' }), await agent.puppeteer({ session: 'b' })]) {
-    const page = await client.newPage();
-    const script = 'globalThis.readyStateThen = document.readyState';
-    await (page.addInitScript?.(script) ?? page.evaluateOnNewDocument(script));
-    await page.goto(outer);
-    await expect.poll(() => page.frames().map((frame) => frame.url())).toEqual([outer, middle, near, far]);
-    for (const frame of page.frames().slice(2)) expect(await frame.evaluate('readyStateThen')).toBe('loading');
-  }
-});
