@@ -1,11 +1,11 @@
+import pLimit from 'p-limit';
 import type { HostRule } from '../relay/protocol/rules.ts';
 import { heldTabs } from './held-tabs.ts';
 import { readPairing } from './profile.ts';
-import { serial } from './support.ts';
 
 type Rule = chrome.declarativeNetRequest.Rule;
 
-const inTurn = serial();
+const inTurn = pLimit(1);
 
 /** A longer expression is more than Chrome will compile. */
 const MOST_DOTS = 12;

@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import type { TabId } from '../relay/protocol/identity.ts';
 import { within } from '../relay/protocol/within.ts';
 import { heldTabs } from './held-tabs.ts';
@@ -6,7 +7,7 @@ import { ifClosed } from './support.ts';
 /** The last few tabs that came to the front of any window, newest first. */
 let fronted: TabId[] = [];
 /** Commands that follow a press wait here for it, so that they keep their order. */
-const queuesByTabId = new Map<TabId, Promise<unknown>>();
+const queuesByTabId = new Map<TabId, LimitFunction>();
 
 export function noteActivation(tabId: TabId): void {
   fronted = [tabId, ...fronted.filter((id) => id !== tabId)].slice(0, 10);
@@ -30,11 +31,11 @@ export function frontedBefore(tabId: TabId): TabId | undefined {
  * working elsewhere, it steps behind another tab for the moment of the press.
  */
 export function sendInOrder<T>(tabId: TabId, isPress: boolean, send: () => Promise<T>): Promise<T> {
-  const queue = queuesByTabId.get(tabId);
   const mayRaise = isPress && fronted.includes(tabId);
-  if (!queue && !mayRaise) return send();
-  const sent = (async () => {
-    await queue;
+  if (!mayRaise && !queuesByTabId.has(tabId)) return send();
+  const inTurn = queuesByTabId.get(tabId) ?? pLimit(1);
+  queuesByTabId.set(tabId, inTurn);
+  const sendCovered = async () => {
     const cover = mayRaise ? await coverFor(tabId) : undefined;
     if (cover !== undefined) await chrome.tabs.update(cover, { active: true });
     const reply = send();
@@ -43,12 +44,9 @@ export function sendInOrder<T>(tabId: TabId, isPress: boolean, send: () => Promi
     await within(100, Promise.allSettled([reply]));
     await chrome.tabs.update(tabId, { active: true }).catch(ifClosed);
     return { reply };
-  })();
-  const next: Promise<unknown> = Promise.allSettled([sent]).then(
-    () => queuesByTabId.get(tabId) === next && queuesByTabId.delete(tabId),
-  );
-  queuesByTabId.set(tabId, next);
-  return sent.then(({ reply }) => reply);
+  };
+  const endTurn = () => inTurn.pendingCount === 0 && queuesByTabId.delete(tabId);
+  return inTurn(() => sendCovered().finally(endTurn)).then(({ reply }) => reply);
 }
 
 async function coverFor(tabId: TabId): Promise<TabId | undefined> {

@@ -1,11 +1,12 @@
+import pLimit from 'p-limit';
 import type { TabId } from '../relay/protocol/identity.ts';
 import { heldTabs } from './held-tabs.ts';
-import { ifClosed, serial, whenEditable } from './support.ts';
+import { ifClosed, whenEditable } from './support.ts';
 
 export const GROUP = { title: 'Agents', color: 'purple' } as const;
 
 /** Concurrent grouping makes duplicate groups, so every change to the tab strip takes its turn. */
-export const inTurn = serial();
+export const inTurn = pLimit(1);
 
 export async function currentGroup(): Promise<chrome.tabGroups.TabGroup | undefined> {
   const { groupId } = await chrome.storage.session.get<{ groupId?: number }>('groupId');

@@ -1,13 +1,3 @@
-/** Runs jobs one after another, whether or not they fail. */
-export function serial(): <T>(job: () => Promise<T>) => Promise<T> {
-  let last: Promise<unknown> = Promise.resolve();
-  return (job) => {
-    const result = last.then(job, job);
-    last = result;
-    return result;
-  };
-}
-
 /** A `catch` handler for calls about a tab, frame, group or window that may have closed meanwhile. */
 export function ifClosed(error: Error): undefined {
   if (!/^No (tab|group|window|frame)|^Frame with ID|was closed|was removed/.test(error.message)) throw error;

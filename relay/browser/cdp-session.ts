@@ -7,7 +7,6 @@ import type { Frame } from './frame.ts';
 import { Interception } from './interception.ts';
 import { ifPageGone, wasNotSent } from './link/chrome-error.ts';
 import type { Address } from './link/link.ts';
-import { untilItTakesInput } from './navigation.ts';
 import { Attachment, type EventSink } from './sharing/attachment.ts';
 import type { Tab } from './tab.ts';
 
@@ -75,10 +74,9 @@ export class CdpSession implements Address {
       hidings = tab.hidings;
       if (tab.isWithheld) return tab.policy.admit(tab);
       if (!this.visible) throw this.closed ? browserErrors.frameGone() : browserErrors.frameHidden();
-      if (!method.startsWith('Input.')) return undefined;
-      // It was admitted for the page that was there before a forced detach.
-      if (!this.frame?.open) throw browserErrors.pageChanged();
-      return untilItTakesInput(tab);
+      // It was admitted for the page that was there before it had to wait.
+      if (!this.frame?.open && method.startsWith('Input.')) throw browserErrors.pageChanged();
+      return undefined;
     };
     let result: RawJson;
     this.#sending++;

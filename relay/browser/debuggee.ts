@@ -4,6 +4,7 @@ import { browserErrors } from '../protocol/errors/browser.ts';
 import { hasCode, type RelayError } from '../protocol/errors/relay-error.ts';
 import type { EventTable } from './cdp-event.ts';
 import { CdpSession } from './cdp-session.ts';
+import { InputLine } from './input-line.ts';
 import { ChromeError, wasNotSent } from './link/chrome-error.ts';
 import { Inputs, isSafeToRepeat } from './repeats.ts';
 import type { Tab } from './tab.ts';
@@ -28,6 +29,7 @@ const AUTO_ATTACH: Protocol.Target.SetAutoAttachRequest = {
 export class Debuggee {
   readonly #tab: Tab;
   readonly #inputs: Inputs;
+  readonly #inputLine: InputLine;
   readonly #sessionsByChildId = new Map<string, CdpSession>();
   /** Sessions from before the last detach that Chrome has not reported again. */
   readonly #staleByTargetId = new Map<string, CdpSession>();
@@ -44,6 +46,7 @@ export class Debuggee {
   constructor(tab: Tab) {
     this.#tab = tab;
     this.#inputs = new Inputs(tab);
+    this.#inputLine = new InputLine(tab);
   }
 
   find(childId: string | null): CdpSession | undefined {
@@ -69,9 +72,9 @@ export class Debuggee {
         await wait;
         continue;
       }
-      if (!hasHadItsTurn && this.#inputs.hasBacklog) {
+      if (!hasHadItsTurn && this.#inputLine.mustWait) {
         hasHadItsTurn = true;
-        await this.#inputs.inOrder(Promise.resolve());
+        await this.#inputLine.join();
         continue;
       }
       if (session.closed) throw browserErrors.frameGone();
@@ -93,7 +96,7 @@ export class Debuggee {
           throw error;
         }
         hasHadItsTurn = true;
-        const fate = await this.#inputs.inOrder(restart.then(() => this.#inputs.fateAfterDetach(input, mayRepeat)));
+        const fate = await this.#inputLine.join(restart.then(() => this.#inputs.fateAfterDetach(input, mayRepeat)));
         if (fate === 'unknown') throw error;
         if (fate === 'lost') continue;
       }

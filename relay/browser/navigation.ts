@@ -4,12 +4,10 @@ import { LIMITS } from '../protocol/limits.ts';
 import type { CdpSession } from './cdp-session.ts';
 import type { Frame } from './frame.ts';
 import { asChromeWould } from './link/chrome-error.ts';
-import type { Tab } from './tab.ts';
 
 /** Chrome refuses this port without asking the network. */
 const NOWHERE = 'http://blank.invalid:1/';
 const COMMIT_MS = 5000;
-const PAINT_HOLDING_MS = 900;
 
 /** `Page.navigate`, which works also where the page that is there is withheld. The address has passed the guard. */
 export async function navigate(
@@ -65,23 +63,6 @@ const isCommitting = ({ nextResponse, loading }: Frame) => nextResponse !== unde
  */
 export async function untilCommitted(frame: Frame): Promise<void> {
   await frame.session.tab.until(() => !isCommitting(frame), COMMIT_MS);
-}
-
-/** All of a tab's input waits on the same promise, which keeps it in order. */
-const inputHoldsByTab = new WeakMap<Tab, Promise<void>>();
-
-/** Chrome drops input, with no error, until a new page has shown something or has had half a second to. */
-export function untilItTakesInput(tab: Tab): Promise<void> | undefined {
-  const { main } = tab.frames;
-  const hasPainted = () => main.hasReached('firstPaint') || main.url === 'about:blank';
-  const left = main.committedAt + PAINT_HOLDING_MS - performance.now();
-  if (left > 0 && !hasPainted() && !inputHoldsByTab.has(tab)) {
-    inputHoldsByTab.set(
-      tab,
-      tab.until(hasPainted, Math.ceil(left)).then(() => void inputHoldsByTab.delete(tab)),
-    );
-  }
-  return inputHoldsByTab.get(tab);
 }
 
 async function markupOf(dataUrl: string): Promise<string> {

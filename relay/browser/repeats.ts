@@ -41,7 +41,6 @@ interface SentInput {
  */
 export class Inputs {
   readonly #latestByType = new Map<string, SentInput>();
-  #backlog: Promise<void> | undefined;
   #press: { generation: number; sentAt: number } | undefined;
 
   constructor(private readonly tab: Tab) {}
@@ -57,20 +56,6 @@ export class Inputs {
     this.#latestByType.set(type, input);
     if (type === 'pointerdown') this.#press = { generation: this.tab.debuggee.generation, sentAt: now };
     return input;
-  }
-
-  get hasBacklog(): boolean {
-    return this.#backlog !== undefined;
-  }
-
-  /** Input that a detach has caught, and any that comes meanwhile, goes on in the order that it came in. */
-  inOrder<Result>(step: Promise<Result>): Promise<Result> {
-    const turn = Promise.allSettled([this.#backlog, step]).then(() => step);
-    const backlog = Promise.allSettled([turn]).then(() => {
-      if (this.#backlog === backlog) this.#backlog = undefined;
-    });
-    this.#backlog = backlog;
-    return turn;
   }
 
   /** What may be repeated anyway counts as lost. */

@@ -3,7 +3,7 @@ import { chromium } from 'playwright-core';
 import puppeteer from 'puppeteer-core';
 import { run } from '../support/processes.ts';
 import { AGENT_BROWSER, type Stage } from '../support/stage.ts';
-import { against, rounded, sideBySide, table, time } from './measuring.ts';
+import { compared, sideBySide, table, time } from './measuring.ts';
 import { chromeSide, eachSide, relaySide } from './sides.ts';
 
 export const orders = (rows) =>
@@ -59,8 +59,7 @@ const CLIENTS = {
 export async function benchClients(stage: Stage) {
   const sides = { relay: await relaySide(stage), chrome: await chromeSide(stage) };
   const rows = [];
-  const add = (name, { relay, chrome }) =>
-    rows.push([name, `${rounded(relay)} ms`, `${rounded(chrome)} ms`, against(relay / chrome)]);
+  const add = (name, times) => rows.push([name, ...compared(times)]);
   const urlsBySize = { 200: stage.site.page(orders(200)), '2,000': stage.site.page(orders(2000)) };
 
   for (const [name, start] of Object.entries(CLIENTS)) {

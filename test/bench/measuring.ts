@@ -35,6 +35,13 @@ export function against(value: number, goal?: number, unit = '×') {
   return `${unit === '×' ? value.toFixed(2) : rounded(value)}${unit}${verdict}`;
 }
 
+/** Both sides' times and their ratio, as cells of a table. */
+export const compared = ({ relay, chrome }, goal?: number) => [
+  `${rounded(relay)} ms`,
+  `${rounded(chrome)} ms`,
+  against(relay / chrome, goal),
+];
+
 export function table(head: string[], rows: unknown[][]) {
   return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }

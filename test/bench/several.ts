@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Stage } from '../support/stage.ts';
 import { orders } from './clients.ts';
 import { DRIVERS } from './drivers.ts';
-import { against, rounded, sideBySide, table, time } from './measuring.ts';
+import { compared, sideBySide, table, time } from './measuring.ts';
 import { chromeSide, eachSide, relaySide } from './sides.ts';
 
 async function eightAgents(pages, url) {
@@ -34,8 +34,7 @@ export async function benchSeveral(stage: Stage) {
   const url = stage.site.page(orders(200));
   const rows = [];
   for (const [name, drive] of Object.entries(DRIVERS)) {
-    const add = (work, { relay, chrome }, goal) =>
-      rows.push([work, name, `${rounded(relay)} ms`, `${rounded(chrome)} ms`, against(relay / chrome, goal)]);
+    const add = (work, times, goal) => rows.push([work, name, ...compared(times, goal)]);
     const teams = await eachSide(sides, async (urlFor) => {
       const team = [];
       for (let index = 0; index < 8; index++) {
