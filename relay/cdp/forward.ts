@@ -1,8 +1,18 @@
 import type { Action } from '../agents/action.ts';
+import type { Frame } from '../agents/tab.ts';
 import type { CdpMethod, CdpParams, RawJson } from '../protocol/cdp.ts';
 import type { Access } from '../protocol/rules.ts';
 import { type AnyRoute, onPage, type PageCall, type Reply, type Route, viaOf } from './route.ts';
-import { checkNodes, hasForeignFrames, markObjects, nodesNamedIn, resolveScope, type Scope } from './scope.ts';
+import {
+  checkNodes,
+  hasForeignFrames,
+  markObjects,
+  namesContext,
+  nodesNamedIn,
+  type Params,
+  resolveScope,
+  type Scope,
+} from './scope.ts';
 
 type Described = Omit<Action, 'via'>;
 
@@ -19,35 +29,46 @@ export function inPage<M extends CdpMethod>(
       const call = onPage(clientCall);
       const { attachment, agent } = call;
       const { session } = attachment;
-      const params = call.params as Record<string, unknown>;
+      const params = call.params as Params;
       const described = typeof describe === 'function' ? describe(call) : describe;
       // Spreading objects of many shapes costs more than the rest of the guard together.
       const action: Action = Object.assign(viaOf(call), described, { tab: session.tab });
-      const { access } = action;
+      const { debuggee } = session.tab;
       const perform = (scope: Scope) => {
         if (params.pierce) params.pierce = !hasForeignFrames(session, 'read');
         const result = run(call, scope);
-        if (!(result instanceof Promise) || session.tab.debuggee.generation === attachment.generation) return result;
+        if (!(result instanceof Promise) || debuggee.generation === attachment.generation) return result;
         return result.then((reply) => (typeof reply === 'string' ? markObjects(attachment, reply) : reply));
       };
-      return agent.act(action, () => {
+      const checkAndPerform = () => {
         const scope = resolveScope(attachment, params);
-        if (access === 'none') return perform(scope);
-        const frame = scope.frame ?? session.frame;
-        const isOpen = access === 'read' ? frame?.visible : frame?.open;
-        const doubtfulNodes = () => (hasForeignFrames(session, access) ? nodesNamedIn(params) : []);
-        // Any wait, however short, lets the client's next command go first.
-        if (isOpen && doubtfulNodes().length === 0) return perform(scope);
-        return (async () => {
-          // A frame that may only be read: acting in it needs a grant for its host, and for each around it.
-          for (let inner = frame; inner?.visible && !isOpen; inner = inner.parent)
-            await agent.admission.check({ ...action, within: inner.site });
-          await checkNodes(session, doubtfulNodes(), access);
-          return perform(scope);
-        })();
-      });
+        const wait = checkFrame(call, action, scope.frame ?? session.frame);
+        return wait ? wait.then(() => perform(scope)) : perform(scope);
+      };
+      // Contexts are known again once the debugger is back.
+      const acted = agent.act(action, () =>
+        debuggee.isReady || !namesContext(params) ? checkAndPerform() : debuggee.whenReady().then(checkAndPerform),
+      );
+      if (action.quiet && attachment.isStartingChild) acted.catch(() => attachment.startAgainIfWithheld());
+      return acted;
     },
   };
+}
+
+/** There is a promise only if there is something to ask. Any wait, however short, lets the next command go first. */
+function checkFrame(call: PageCall<unknown>, action: Action, frame: Frame | undefined): Promise<void> | undefined {
+  const { access } = action;
+  if (access === 'none') return undefined;
+  const { session } = call.attachment;
+  const isOpen = access === 'read' ? frame?.visible : frame?.open;
+  const doubtfulNodes = () => (hasForeignFrames(session, access) ? nodesNamedIn(call.params as Params) : []);
+  if (isOpen && doubtfulNodes().length === 0) return undefined;
+  return (async () => {
+    // A frame that may only be read: acting in it needs a grant for its host, and for each around it.
+    for (let inner = frame; inner?.visible && !isOpen; inner = inner.parent)
+      await call.agent.admission.check({ ...action, within: inner.site });
+    await checkNodes(session, doubtfulNodes(), access);
+  })();
 }
 
 export function send({ attachment, method, params }: PageCall<unknown>): Promise<RawJson> {

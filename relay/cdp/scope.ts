@@ -12,13 +12,17 @@ const CONTEXT_PARAMS = ['contextId', 'executionContextId'];
 const OBJECT_ID = /^(-?\d+\.(\d+)\.\d+)(?:@(\d+))?$/;
 const OBJECT_ID_IN_JSON = /("objectId":"-?\d+\.\d+\.\d+)"/g;
 
-type Params = Record<string, unknown>;
+export type Params = Record<string, unknown>;
 type NodeName = { nodeId: number } | { backendNodeId: number };
 
 export interface Scope {
   /** The frame that the command is aimed at, where it names one. */
   frame?: Frame;
   context?: Context;
+}
+
+export function namesContext(params: Params): boolean {
+  return [...CONTEXT_PARAMS, 'uniqueContextId'].some((name) => params[name] !== undefined);
 }
 
 /** Checks what the parameters name. Object ids in them are turned into Chrome's own. */

@@ -64,3 +64,26 @@ test("clients learn of nested frames although their events pass Chrome's replies
     for (const frame of page.frames().slice(2)) expect(await frame.evaluate('readyStateThen')).toBe('loading');
   }
 });
+
+test('a frame that is added while a client asks for its first frame tree is told of once', async ({ agent, site }) => {
+  const cdp = await agent.cdp();
+  const first = await cdp.open(site.url());
+  const page = await cdp.attach(first.targetId);
+  const held = [];
+  site.route('/hold', (_, response) => void held.push(response));
+  // The page answers nothing until its request is, and then adds the frame before anything else.
+  await first.evaluate(`void setTimeout(() => {
+    const request = new XMLHttpRequest();
+    request.open('GET', '/hold', false);
+    request.send();
+    document.body.append(document.createElement('iframe'));
+  })`);
+  await expect.poll(() => held).toHaveLength(1);
+  await page.send('Page.enable');
+  const tree = page.send('Page.getFrameTree');
+  await cdp.send('Browser.getVersion');
+  held[0].end();
+  const { childFrames = [] } = (await tree).frameTree;
+  await page.evaluate('0');
+  expect([...childFrames, ...page.events('Page.frameAttached')]).toHaveLength(1);
+});

@@ -142,3 +142,23 @@ test("Cancel on Chrome's debugging bar pauses everyone, and nothing attaches unt
   await person.call('resume');
   expect(await page.evaluate('kept')).toBe(7);
 });
+
+test('a frame that a pause kept its client from setting up is offered again afterwards', async ({
+  agent,
+  site,
+  person,
+}) => {
+  const cdp = await agent.cdp();
+  const page = await cdp.open(site.page(`<iframe src="${site.page('<p>Inner', 'two.test')}"></iframe>`));
+  await page.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true });
+  const [offer] = page.events('Target.attachedToTarget');
+  await person.call('pause');
+  await expect(cdp.send('Runtime.enable', {}, offer.sessionId)).rejects.toThrow('PAUSED');
+  await person.call('resume');
+  await expect.poll(() => page.events('Target.attachedToTarget')).toHaveLength(2);
+  const [, { sessionId, targetInfo }] = page.events('Target.attachedToTarget');
+  expect(page.events('Target.detachedFromTarget')).toMatchObject([{ sessionId: offer.sessionId }]);
+  expect(targetInfo.targetId).toBe(offer.targetInfo.targetId);
+  const { result } = await cdp.send('Runtime.evaluate', { expression: 'document.body.innerText' }, sessionId);
+  expect(result.value).toBe('Inner');
+});

@@ -112,6 +112,27 @@ test('an object of the old session is never taken for one of the new', async ({ 
   expect(await nameOf(fresh)).toBe('new');
 });
 
+test('a command that names a context is held while the debugger is away', async ({ agent, site, chrome }) => {
+  const page = await (await agent.cdp()).open(site.page('<title>Orders</title>'));
+  await page.send('Runtime.enable');
+  const [{ context }] = page.events('Runtime.executionContextCreated');
+  await chrome.inExtension(() => {
+    const { attach } = chrome.debugger;
+    chrome.debugger.attach = async (target, version) => {
+      chrome.debugger.attach = attach;
+      await new Promise((resolve) => Object.assign(globalThis, { letAttach: resolve }));
+      return attach(target, version);
+    };
+  });
+  await page.evaluate(`void setTimeout(() => ${showMenu})`);
+  await expect.poll(() => chrome.inExtension(() => 'letAttach' in globalThis)).toBe(true);
+  const names = [{ contextId: context.id }, { uniqueContextId: context.uniqueId }];
+  const titles = Promise.allSettled(names.map((name) => page.evaluate('document.title', name)));
+  await page.cdp.send('Browser.getVersion');
+  await chrome.inExtension(() => globalThis.letAttach());
+  expect(await titles).toMatchObject([{ value: 'Orders' }, { value: 'Orders' }]);
+});
+
 test("a frame or link with an app's scheme opens nothing, and clicks still land", async ({
   agent,
   site,

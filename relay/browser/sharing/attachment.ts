@@ -13,6 +13,8 @@ export interface EventSink {
   detached(): void;
 }
 
+/** A client sets a new frame or worker up within this long of hearing of it. */
+const STARTING_MS = 3000;
 /** The relay keeps these enabled for itself. */
 const RELAYS_DOMAINS = new Set(['Page', 'Runtime']);
 /** Chrome sends these domains' events without being asked. */
@@ -35,6 +37,7 @@ export class Attachment {
   wantsFileChooser = false;
   /** The latest of each setting, oldest first. */
   readonly #record = new Map<string, { method: CdpMethod; params: object }>();
+  readonly #startedAt = performance.now();
   #isDetached = false;
 
   constructor(
@@ -48,6 +51,16 @@ export class Attachment {
   /** Whether it has changed how the page behaves in a way that only a fresh debugger session undoes. */
   get hasSettings(): boolean {
     return [...this.#record.keys()].some((key) => !key.endsWith('.enable'));
+  }
+
+  get isStartingChild(): boolean {
+    return this.session.parent !== undefined && performance.now() - this.#startedAt < STARTING_MS;
+  }
+
+  /** Clients do not repeat a step of their set-up that a pause or a seal has refused, but they do set up a new target. */
+  startAgainIfWithheld(): void {
+    const { tab, parent } = this.session;
+    if (tab.isWithheld) for (const { view } of parent?.attachments ?? []) view.withdraw(this);
   }
 
   async enable(domain: string, params: object = {}): Promise<void> {

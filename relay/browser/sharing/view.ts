@@ -55,6 +55,18 @@ export class View {
     }
   }
 
+  /** Whether a frame tree may list the frame. Playwright crashes on hearing that a frame which it has is new. */
+  mayList(frame: Frame): boolean {
+    return frame.visible && (this.#frames.has(frame) || !this.#attachment.domains.has('Page'));
+  }
+
+  /** Takes back a frame or worker, to be announced afresh. */
+  withdraw(child: Attachment): void {
+    if (this.#childrenBySession.get(child.session) !== child) return;
+    this.#childrenBySession.delete(child.session);
+    child.detach();
+  }
+
   /** Chrome repeats a document's lifecycle for whoever asks for it. */
   repeatLifecycle(): void {
     const { session } = this.#attachment;
@@ -119,11 +131,7 @@ export class View {
       this.#frames.delete(frame);
       attachment.deliver(CdpEvent.of('Page.frameDetached', { frameId: frame.id, reason: 'remove' }));
     }
-    for (const [session, child] of this.#childrenBySession) {
-      if (session.visible) continue;
-      this.#childrenBySession.delete(session);
-      child.detach();
-    }
+    for (const [session, child] of this.#childrenBySession) if (!session.visible) this.withdraw(child);
   }
 
   /** A frame that is back from a process of its own. Clients must hear this before they hear that its session is over. */

@@ -36,9 +36,13 @@ const readResource = inPage<'Page.getResourceContent'>(
 async function visibleTree(call: PageCall<unknown>): Promise<string> {
   const { session, view } = call.attachment;
   const { frames } = session.tab;
+  const isListed = ({ frame: { id } }: Protocol.Page.FrameTree) => {
+    const frame = frames.find(id);
+    return frame && view.mayList(frame);
+  };
   const prune = (tree: Protocol.Page.FrameTree): Protocol.Page.FrameTree => ({
     ...tree,
-    childFrames: tree.childFrames?.filter(({ frame }) => frames.find(frame.id)?.visible).map(prune),
+    childFrames: tree.childFrames?.filter(isListed).map(prune),
   });
   const { frameTree } = JSON.parse(await view.whileFetchingTree(() => send(call)));
   return JSON.stringify({ frameTree: prune(frameTree) });
