@@ -156,7 +156,8 @@ const PLAYWRIGHT = {
       '/a.pdf',
       (_, response) => void response.setHeader('content-type', 'application/pdf').end('%PDF-1.4'),
     );
-    return page.goto(url, { waitUntil: 'commit' }).then(
+    // Chrome's own port can drop a request to close a tab whose viewer is still loading.
+    return page.goto(url).then(
       () => 'shown',
       () => 'downloaded',
     );
