@@ -132,7 +132,7 @@ export class CdpSession implements Address {
     this.#awaited = new Set();
     this.#setupTimer = setTimeout(() => this.letRun(), CLIENT_SETUP_MS);
     announce();
-    if (this.#awaited.size === 0) this.letRun();
+    if (this.#awaited?.size === 0) this.letRun();
   }
 
   awaitClient(attachment: Attachment): void {

@@ -42,8 +42,9 @@ export class Context {
   get isAgents(): boolean {
     const { tab } = this.session;
     if (!this.frame?.visible || this.origin.startsWith('chrome-extension:')) return false;
-    if (this.#hasHost && !tab.policy.allows(this.origin, 'read')) return false;
-    return this.isDefault || tab.clientWorlds.has(this.name);
+    if (this.isDefault) return !this.#hasHost || tab.policy.allows(this.origin, 'read');
+    // The frames of a process share each isolated world, and Chrome gives it the origin of whichever came last.
+    return tab.clientWorlds.has(this.name) && this.frame.context(undefined, this.session)?.isAgents !== false;
   }
 }
 

@@ -15,6 +15,8 @@ export class Frame {
   site = 'about:blank';
   /** Where a navigation that has not committed is going. */
   heading: string | undefined;
+  /** While it moves to a process of its own: the document that is still in the old one. */
+  former: Pick<Frame, 'session' | 'site' | 'loaderId'> | undefined;
   loading = false;
   /** When its document was committed, and when that last started or stopped loading, by `performance.now`. */
   committedAt = 0;
@@ -42,9 +44,9 @@ export class Frame {
   }
 
   /** The page's own world, or the isolated one of that name. */
-  context(name?: string): Context | undefined {
+  context(name?: string, session = this.session): Context | undefined {
     let latest: Context | undefined;
-    for (const context of this.session.contextsById.values()) {
+    for (const context of session.contextsById.values()) {
       if (context.frameId !== this.id) continue;
       if (name === undefined ? context.isDefault : !context.isDefault && context.name === name) latest = context;
     }

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { hostOf } from '../protocol/rules.ts';
+import { type Access, hostOf } from '../protocol/rules.ts';
 import { CdpEvent, type EventTable } from './cdp-event.ts';
 import type { CdpSession } from './cdp-session.ts';
 import type { Context } from './contexts.ts';
@@ -40,8 +40,10 @@ export class Frames {
     const { policy } = this.#tab;
     for (const frame of top.tree()) {
       const wasOpen = frame.open;
-      frame.visible = (frame.parent?.visible ?? true) && policy.allows(frame.site, 'read');
-      frame.open = frame.visible && (frame.parent?.open ?? true) && policy.allows(frame.site, 'act');
+      const { site, former, parent } = frame;
+      const allows = (access: Access) => policy.allows(site, access) && policy.allows(former?.site ?? site, access);
+      frame.visible = (parent?.visible ?? true) && allows('read');
+      frame.open = frame.visible && (parent?.open ?? true) && allows('act');
       if (frame.open !== wasOpen) this.#tab.pages.shield(frame);
     }
   }
@@ -58,6 +60,8 @@ export class Frames {
   /** A frame has moved to a process of its own. If it is held back, it has not yet said where it is going. */
   handOver(session: CdpSession, isHeldBack: boolean): void {
     const { targetId, parentFrameId, url } = session.target;
+    const known = this.find(targetId);
+    if (known && isHeldBack) known.former ??= { session: known.session, site: known.site, loaderId: known.loaderId };
     const frame = this.#ensure(targetId, parentFrameId ?? session.parent?.target.targetId, session);
     if (!frame) return;
     this.#hearOf(frame.id);
@@ -89,12 +93,20 @@ export class Frames {
       childFrames.forEach(visit);
     };
     visit(reply.frameTree);
-    for (const frame of this.all()) if (frame.session === session && !present.has(frame.id)) this.#remove(frame);
+    for (const frame of this.all().filter(({ id }) => !present.has(id))) {
+      if (frame.session === session) this.#remove(frame);
+      else if (frame.former?.session === session) frame.former = undefined;
+    }
     this.#judged(this.main);
   }
 
   dropSession(session: CdpSession): void {
-    for (const frame of this.all()) if (frame.session === session) this.#remove(frame);
+    for (const frame of this.all().filter((frame) => frame.session === session)) {
+      const { former } = frame;
+      // A move to another process can be called off, and the frame then keeps the document that it had.
+      if (former?.loaderId === frame.loaderId) this.judge(Object.assign(frame, former, { former: undefined }));
+      else this.#remove(frame);
+    }
   }
 
   readonly events: EventTable = {
@@ -106,7 +118,7 @@ export class Frames {
       const frame = this.find(frameId);
       if (reason === 'remove') this.#hearOf(frameId);
       if (frame && reason === 'remove') this.#remove(frame);
-      else for (const child of frame?.children ?? []) if (child.session === session) this.#remove(child);
+      else if (frame) this.#leave(frame, session);
       this.#tab.announce();
     },
     'Page.frameStartedNavigating': ({ frameId, url, navigationType }) => {
@@ -154,6 +166,14 @@ export class Frames {
     return frame;
   }
 
+  /** The frame's document in this session is gone. */
+  #leave(frame: Frame, session: CdpSession): void {
+    for (const child of frame.children) if (child.session === session) this.#remove(child);
+    if (frame.former?.session !== session) return;
+    frame.former = undefined;
+    this.#judged(frame);
+  }
+
   #hearOf(frameId: string): void {
     for (const heardOf of this.#heardOfWhileLoading) heardOf.add(frameId);
   }
@@ -171,6 +191,7 @@ export class Frames {
     frame.url = details.unreachableUrl ?? details.url + (details.urlFragment ?? '');
     frame.site = siteOf(frame.url, frame);
     frame.loaderId = details.loaderId;
+    if (frame.former?.session === frame.session) frame.former = undefined;
     // A page that the relay is only catching up with has been there for a while.
     if (this.#tab.debuggee.isReady) frame.committedAt = performance.now();
     frame.stirredAt = performance.now();

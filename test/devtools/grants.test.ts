@@ -300,3 +300,41 @@ test('"always" is one prompt through restarts of relay and browser, and revoking
   await person.call('sites.forget', { host: 'always.test', profile: 'chrome' });
   await expect(page.evaluate('1')).rejects.toThrow('APPROVAL_PENDING');
 });
+
+test("a client's own world works beside a hidden frame that shares it, and has no more reach than the page", async ({
+  agent,
+  site,
+}) => {
+  const mail = site.url('/', 'mail.app.test');
+  const page = await (await agent.cdp()).open();
+  const { identifier } = await page.send('Page.addScriptToEvaluateOnNewDocument', { source: '', worldName: 'own' });
+  await page.goto(site.page(`<title>Shop</title><iframe src="${mail}"></iframe>`));
+  // Without the script, the world comes back in the next document with the origin of the frame that had it last.
+  await page.send('Page.removeScriptToEvaluateOnNewDocument', { identifier });
+  await Promise.all([page.next('Page.loadEventFired'), page.send('Page.reload')]);
+  const own = await page.send('Page.createIsolatedWorld', { frameId: page.targetId, worldName: 'own' });
+  const inWorld = (expression) => page.evaluate(expression, { contextId: own.executionContextId });
+  expect(await inWorld('document.title')).toBe('Shop');
+  await expect(inWorld('frames[0].document.title')).rejects.toThrow('Blocked a frame');
+  await expect(inWorld(`fetch('${mail}').then((reply) => reply.text())`)).rejects.toThrow('Failed to fetch');
+});
+
+test('a hidden frame stays hidden while a granted page waits to take its place', async ({ agent, site }) => {
+  const page = await (await agent.cdp()).open();
+  await page.send('Runtime.enable');
+  await page.send('Page.addScriptToEvaluateOnNewDocument', { source: '', worldName: 'own' });
+  await page.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true });
+  await page.goto(site.page(`<iframe src="${site.page('balance-42', 'mail.app.test')}"></iframe>`));
+  const offered = page.next('Target.attachedToTarget');
+  await page.evaluate(`void (document.querySelector('iframe').src = '${site.url('/', 'two.test')}')`);
+  const frameId = (await offered).targetInfo.targetId;
+  const attempts = await Promise.allSettled([
+    page.send('DOM.getDocument', { depth: -1, pierce: true }),
+    page.send('DOMSnapshot.captureSnapshot', { computedStyles: [] }),
+    page.send('Accessibility.getFullAXTree', { frameId }),
+    ...page
+      .events('Runtime.executionContextCreated')
+      .map(({ context }) => page.evaluate('document.body.innerText', { contextId: context.id })),
+  ]);
+  expect(attempts.filter(({ value }) => JSON.stringify(value)?.includes('balance-42'))).toHaveLength(0);
+});

@@ -69,8 +69,7 @@ test('a frame that is added while a client asks for its first frame tree is told
   const cdp = await agent.cdp();
   const first = await cdp.open(site.url());
   const page = await cdp.attach(first.targetId);
-  const held = [];
-  site.route('/hold', (_, response) => void held.push(response));
+  const gate = site.gate('/hold');
   // The page answers nothing until its request is, and then adds the frame before anything else.
   await first.evaluate(`void setTimeout(() => {
     const request = new XMLHttpRequest();
@@ -78,11 +77,11 @@ test('a frame that is added while a client asks for its first frame tree is told
     request.send();
     document.body.append(document.createElement('iframe'));
   })`);
-  await expect.poll(() => held).toHaveLength(1);
+  await expect.poll(() => site.visitsTo('/hold')).toHaveLength(1);
   await page.send('Page.enable');
   const tree = page.send('Page.getFrameTree');
   await cdp.send('Browser.getVersion');
-  held[0].end();
+  gate.open();
   const { childFrames = [] } = (await tree).frameTree;
   await page.evaluate('0');
   expect([...childFrames, ...page.events('Page.frameAttached')]).toHaveLength(1);

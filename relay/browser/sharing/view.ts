@@ -152,7 +152,7 @@ export class View {
     if (known === undefined && frame.parent?.session === session) {
       attachment.deliver(CdpEvent.of('Page.frameAttached', { frameId: frame.id, parentFrameId: frame.parent.id }));
     }
-    this.#frames.set(frame, session.tab.frames.order);
+    this.#frames.set(frame, frame.session === session ? session.tab.frames.order : (known ?? 0));
     if (frame.session !== session) return;
     for (const { order, event } of frame.milestones.values()) if (order > (known ?? 0)) attachment.deliver(event);
   }
