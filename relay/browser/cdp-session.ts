@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import type { CdpArgs, CdpMethod, CdpResult, RawJson } from '../protocol/cdp.ts';
+import { type CdpArgs, type CdpMethod, type CdpResult, type RawJson, reachesFrames } from '../protocol/cdp.ts';
 import { browserErrors } from '../protocol/errors/browser.ts';
 import type { TabId } from '../protocol/identity.ts';
 import type { Context } from './contexts.ts';
@@ -27,6 +27,10 @@ export class CdpSession implements Address {
   closed = false;
   /** Of a worker. Playwright runs nothing there until it has been told. */
   hasLoadedScript = false;
+  /** Counts the documents of ungranted hosts that came into its frames unforeseen, as from a service worker. */
+  intrusions = 0;
+  /** Counts the agent's commands that may have given nodes their ids. */
+  documentCommands = 0;
   /** Set while Chrome holds a new frame or worker back: the clients that have yet to let it run. */
   #awaited: Set<Attachment> | undefined;
   #sending = 0;
@@ -69,9 +73,14 @@ export class CdpSession implements Address {
 
   async sendRaw(method: string, params: object): Promise<RawJson> {
     const { tab } = this;
+    const { intrusions } = this;
+    const isAboutDocuments = reachesFrames(method, params);
+    const mayMeetIntruder = () => isAboutDocuments && this.intrusions !== intrusions;
+    if (isAboutDocuments) this.documentCommands++;
     let hidings = 0;
     const admit = () => {
       hidings = tab.hidings;
+      if (mayMeetIntruder()) throw browserErrors.pageLeft();
       if (tab.isWithheld) return tab.policy.admit(tab);
       if (!this.visible) throw this.closed ? browserErrors.frameGone() : browserErrors.frameHidden();
       // It was admitted for the page that was there before it had to wait.
@@ -88,7 +97,7 @@ export class CdpSession implements Address {
     // Chrome holds a command back during a navigation and then runs it on the new page.
     const isBoundToItsPage =
       result === '{}' || (method.startsWith('Runtime.') && ('uniqueContextId' in params || 'objectId' in params));
-    if (!isBoundToItsPage && (tab.hidings !== hidings || (!this.closed && !this.visible)))
+    if (!isBoundToItsPage && (tab.hidings !== hidings || (!this.closed && !this.visible) || mayMeetIntruder()))
       throw browserErrors.pageLeft();
     return result;
   }

@@ -17,6 +17,8 @@ export class Frame {
   heading: string | undefined;
   /** While it moves to a process of its own: the document that is still in the old one. */
   former: Pick<Frame, 'session' | 'site' | 'loaderId'> | undefined;
+  /** An address whose response has been let through to this frame, and that the agent may not act on. */
+  arriving: string | undefined;
   loading = false;
   /** When its document was committed, and when that last started or stopped loading, by `performance.now`. */
   committedAt = 0;
@@ -41,6 +43,16 @@ export class Frame {
   ) {
     parent?.children.add(this);
     this.site = parent?.site ?? this.site;
+  }
+
+  /** Of each document that a command may find in it: this one, one on its way out and one on its way in. */
+  get sites(): string[] {
+    return [this.site, this.former?.site, this.arriving].filter((site) => site !== undefined);
+  }
+
+  /** Whether it has a document in that session's process. */
+  isIn(session: CdpSession): boolean {
+    return this.session === session || this.former?.session === session;
   }
 
   /** The page's own world, or the isolated one of that name. */

@@ -32,7 +32,8 @@ export class Frames {
   /** The hosts that would have to be granted for more of this page to be seen. */
   hiddenHosts(): string[] {
     const hidden = this.all().filter((frame) => !frame.visible && frame.parent?.visible);
-    return [...new Set(hidden.flatMap(({ site }) => hostOf(site) ?? []))];
+    const sites = hidden.flatMap(({ sites }) => sites).filter((site) => !this.#tab.policy.allows(site, 'read'));
+    return [...new Set(sites.flatMap((site) => hostOf(site) ?? []))];
   }
 
   /** Applies the grants to a frame and all below it. */
@@ -40,12 +41,21 @@ export class Frames {
     const { policy } = this.#tab;
     for (const frame of top.tree()) {
       const wasOpen = frame.open;
-      const { site, former, parent } = frame;
-      const allows = (access: Access) => policy.allows(site, access) && policy.allows(former?.site ?? site, access);
+      const { sites, parent } = frame;
+      const allows = (access: Access) => sites.every((site) => policy.allows(site, access));
       frame.visible = (parent?.visible ?? true) && allows('read');
       frame.open = frame.visible && (parent?.open ?? true) && allows('act');
       if (frame.open !== wasOpen) this.#tab.pages.shield(frame);
     }
+  }
+
+  /**
+   * An inner frame has the response of a document that the agent may not act on. The frame is closed to new commands at
+   * once, and the document may commit when Chrome has run those that were let through before.
+   */
+  async makeWayFor(frame: Frame, url: string): Promise<void> {
+    this.#expect(frame, url);
+    await Promise.allSettled([frame.session.caughtUp(), frame.parent?.session.caughtUp()]);
   }
 
   /** A blank document has the origin of whoever made it, which only its context tells. */
@@ -88,6 +98,7 @@ export class Frames {
       // A frame that has committed nothing yet reports ":" or nothing as its address.
       if (frame && details.url.length > 1 && frame.loaderId !== details.loaderId) this.#commit(frame, details, event);
       else if (frame && details.url.length > 1) this.#moveWithin(frame, details.url + (details.urlFragment ?? ''));
+      if (frame && !this.#tab.debuggee.isReady) frame.arriving = undefined;
       const context = frame?.context();
       if (context) this.learnOrigin(context);
       childFrames.forEach(visit);
@@ -152,6 +163,7 @@ export class Frames {
       const frame = this.find(frameId);
       if (frame) Object.assign(frame, { loading: false, stirredAt: performance.now() });
       if (frame === this.main) this.#tab.stay();
+      else if (frame?.arriving) this.#expect(frame, undefined);
       this.#reach(frame, event.method, event);
     },
     'Page.domContentEventFired': (_, session, event) => this.#reach(session.frame, event.method, event),
@@ -174,6 +186,11 @@ export class Frames {
     this.#judged(frame);
   }
 
+  #expect(frame: Frame, url: string | undefined): void {
+    frame.arriving = url;
+    this.#judged(frame);
+  }
+
   #hearOf(frameId: string): void {
     for (const heardOf of this.#heardOfWhileLoading) heardOf.add(frameId);
   }
@@ -191,12 +208,14 @@ export class Frames {
     frame.url = details.unreachableUrl ?? details.url + (details.urlFragment ?? '');
     frame.site = siteOf(frame.url, frame);
     frame.loaderId = details.loaderId;
+    const isUnforeseen = frame.parent && !frame.arriving && !details.unreachableUrl;
+    if (isUnforeseen && !this.#tab.policy.allows(frame.site, 'act')) frame.session.intrusions++;
     if (frame.former?.session === frame.session) frame.former = undefined;
     // A page that the relay is only catching up with has been there for a while.
     if (this.#tab.debuggee.isReady) frame.committedAt = performance.now();
     frame.stirredAt = performance.now();
     frame.response = frame.nextResponse;
-    frame.heading = frame.nextResponse = undefined;
+    frame.heading = frame.nextResponse = frame.arriving = undefined;
     frame.milestones.clear();
     if (frame.earlyEvent?.params.loaderId === details.loaderId) this.#mark(frame, 'init', frame.earlyEvent);
     this.#mark(frame, 'navigated', event);

@@ -90,13 +90,22 @@ export class Interception {
       (client) => client === asker || client.fetch?.patterns.some((pattern) => matches(pattern, paused, isResponse)),
     );
     if (!client) {
-      void session.post('Fetch.continueRequest', { requestId });
+      void this.#letThrough(paused);
       return;
     }
     this.#heldById.set(requestId, { client, paused });
     const shown = { ...paused, request: { ...request, headers: withoutCredentials(request.headers) } };
     shown.responseHeaders = responseHeaders?.filter(({ name }) => name.toLowerCase() !== 'set-cookie');
     client.sink.event(CdpEvent.of('Fetch.requestPaused', shown));
+  }
+
+  async #letThrough({ requestId, frameId, resourceType, request, responseStatusCode }: Paused): Promise<void> {
+    const { frames, policy } = this.#session.tab;
+    const frame = resourceType === 'Document' && responseStatusCode ? frames.find(frameId) : undefined;
+    // After a redirect, the frame is heading somewhere else.
+    if (frame?.parent && frame.heading === request.url && !policy.allows(request.url, 'act'))
+      await frames.makeWayFor(frame, request.url);
+    await this.#session.post('Fetch.continueRequest', { requestId });
   }
 
   /** Notes where a frame is going. True if the relay has dealt with the request; `body` is one that a client gave. */

@@ -28,8 +28,7 @@ export async function navigate(
   const html = protocol === 'data:' ? await markupOf(request.url) : undefined;
   tab.policy.checkTab(tab);
   await blank(frame);
-  if (html !== undefined)
-    await tab.whileEditing(() => frame.session.send('Page.setDocumentContent', { frameId: frame.id, html }));
+  if (html !== undefined) await tab.pages.write(frame, html);
   return { frameId: frame.id, loaderId: frame.loaderId };
 }
 

@@ -11,12 +11,14 @@ import {
 import clientWorldSource from '../page/shim/client-world.ts?script';
 import shimSource from '../page/shim/main.ts?script';
 import watchSource from '../page/watch/main.ts?script';
+import { browserErrors } from '../protocol/errors/browser.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import type { Farewell } from '../protocol/link.ts';
 import type { EventTable } from './cdp-event.ts';
 import type { CdpSession } from './cdp-session.ts';
 import type { Context } from './contexts.ts';
 import type { Frame } from './frame.ts';
+import { contextIsGone } from './link/chrome-error.ts';
 import type { Tab } from './tab.ts';
 
 const short = z.string().max(4096);
@@ -99,6 +101,20 @@ export class PageScripts {
 
   shim<Name extends keyof ShimCommands>(frame: Frame, name: Name, ...args: Parameters<ShimCommands[Name]>) {
     return this.#run(frame.context(), name, args) as Promise<Answer<ShimCommands[Name]>>;
+  }
+
+  /** For the agent. Chrome's `Page.setDocumentContent` would replace whichever document comes next, granted or not. */
+  async write(frame: Frame, html: string): Promise<void> {
+    const { loaderId } = frame;
+    const isWatched = () => frame.context(WATCH_WORLD) !== undefined;
+    if (!isWatched()) await this.#tab.until(isWatched, LIMITS.commandMs);
+    const context = frame.context(WATCH_WORLD);
+    if (!context || !frame.open || frame.loaderId !== loaderId) throw browserErrors.pageChanged();
+    const request = { expression: commandExpression('write', [html]), uniqueContextId: context.uniqueId };
+    const { exceptionDetails } = await context.session
+      .send('Runtime.evaluate', request)
+      .catch((error) => Promise.reject(contextIsGone(error) ? browserErrors.pageChanged() : error));
+    if (exceptionDetails) throw browserErrors.notWritable();
   }
 
   /** Input goes by position and focus, so a frame that the agent may not act in has to refuse it by itself. */

@@ -211,6 +211,6 @@ async function perform(deed: WindowAct, frame: Frame, senderId: string, origin: 
     case 'call':
       return isSameOrigin && tab.pages.shim(frame, 'invoke', deed.name, deed.args);
     case 'write':
-      return isSameOrigin && session.post('Page.setDocumentContent', { frameId: frame.id, html: deed.html });
+      return isSameOrigin && tab.pages.watcher(frame, 'write', deed.html);
   }
 }

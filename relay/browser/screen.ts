@@ -15,7 +15,7 @@ const ifContextIsAgents = (contextId: number | undefined, session: CdpSession, e
 
 /** Events that do not say which frame they are about pass only while the session has no hidden frame. */
 const ifAllIsVisible = (session: CdpSession, event: CdpEvent): Verdict =>
-  session.tab.frames.all().every((frame) => frame.session !== session || frame.visible) ? event : undefined;
+  session.tab.frames.all().every((frame) => !frame.isIn(session) || frame.visible) ? event : undefined;
 
 const screens: EventTable<Verdict> = {
   'Page.frameDetached': (params, session, event) =>

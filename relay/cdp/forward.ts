@@ -1,6 +1,6 @@
 import type { Action } from '../agents/action.ts';
 import type { Frame } from '../agents/tab.ts';
-import type { CdpMethod, CdpParams, RawJson } from '../protocol/cdp.ts';
+import { type CdpMethod, type CdpParams, type RawJson, reachesFrames } from '../protocol/cdp.ts';
 import type { Access } from '../protocol/rules.ts';
 import { type AnyRoute, onPage, type PageCall, type Reply, type Route, viaOf } from './route.ts';
 import {
@@ -45,9 +45,10 @@ export function inPage<M extends CdpMethod>(
         const wait = checkFrame(call, action, scope.frame ?? session.frame);
         return wait ? wait.then(() => perform(scope)) : perform(scope);
       };
-      // Contexts are known again once the debugger is back.
+      // Contexts and frames are known again once the debugger is back.
+      const mustWait = () => !debuggee.isReady && (namesContext(params) || reachesFrames(call.method, params));
       const acted = agent.act(action, () =>
-        debuggee.isReady || !namesContext(params) ? checkAndPerform() : debuggee.whenReady().then(checkAndPerform),
+        mustWait() ? debuggee.whenReady().then(checkAndPerform) : checkAndPerform(),
       );
       if (action.quiet && attachment.isStartingChild) acted.catch(() => attachment.startAgainIfWithheld());
       return acted;
@@ -80,9 +81,6 @@ export function forward(access: Access, name: string, { quiet = false, run = sen
 }
 
 export const read = forward('read', 'read');
-export const edit = forward('act', 'edit', {
-  run: (call) => call.attachment.session.tab.whileEditing(() => send(call)),
-});
 /** Housekeeping, which leaves no line in the audit log. */
 export const tidy = forward('read', 'read', { quiet: true });
 

@@ -66,8 +66,8 @@ export function markObjects(attachment: Attachment, json: RawJson): RawJson {
 /** Whether the session's process also holds frames that the agent may not use in this way. */
 export function hasForeignFrames(session: CdpSession, access: 'read' | 'act'): boolean {
   for (const frame of session.frame?.tree() ?? []) {
-    const isHere = frame.session === session || frame.former?.session === session;
-    if (isHere && frame !== session.frame && !(access === 'read' ? frame.visible : frame.open)) return true;
+    if (frame.isIn(session) && frame !== session.frame && !(access === 'read' ? frame.visible : frame.open))
+      return true;
   }
   return false;
 }

@@ -1,4 +1,4 @@
-import { COMMANDS_KEY, type PageMessage } from './messages.ts';
+import { COMMANDS_KEY, type PageMessage, REOPENED_EVENT } from './messages.ts';
 
 export type Tell = (message: PageMessage) => void;
 
@@ -39,4 +39,9 @@ export function startOnce(bindingName: string, start: (channel: Channel) => obje
     channel.sealed = sealed;
   };
   Object.defineProperty(world, key, { value: Object.freeze({ ...start(channel), seal, rebind }) });
+}
+
+/** Opening a document removes every listener on it and on its window. This has both scripts add theirs again. */
+export function tellOfReopening(): void {
+  performance.dispatchEvent(new Event(REOPENED_EVENT));
 }

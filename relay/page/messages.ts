@@ -68,6 +68,8 @@ export interface WatchCommands {
   paste(items: ClipboardItems): void;
   /** How many real events of that type have arrived from a time on, and when the watcher started in this page. */
   inputsSince(type: string, since: number): { count: number; pageStart: number };
+  /** Replaces the document's content. */
+  write(html: string): void;
   wall(): Wall | null;
   rescan(): void;
 }

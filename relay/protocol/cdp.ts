@@ -14,3 +14,11 @@ export type RawJson = string;
 export function domainOf(method: string): string {
   return method.slice(0, method.indexOf('.'));
 }
+
+const ABOUT_DOCUMENTS =
+  /^(DOM|DOMSnapshot|Accessibility|CSS|WebMCP)\.(?!enable|disable)|^Page\.(captureSnapshot|printToPDF|getResourceContent|searchInResource)$/;
+
+/** Whether a command can get at any document in its session's process. One that names an object stays in that one's. */
+export function reachesFrames(method: string, params: { objectId?: unknown; pierce?: unknown }): boolean {
+  return ABOUT_DOCUMENTS.test(method) && (params.objectId === undefined || params.pierce === true);
+}

@@ -100,6 +100,24 @@ const PLAYWRIGHT = {
     await Promise.all([page.waitForEvent('framedetached'), page.evaluate('document.querySelector("iframe").remove()')]);
     return [seen, page.frames().length];
   },
+  async 'replaces and edits a document, also under Trusted Types'(page, site) {
+    const policy = `<meta http-equiv=Content-Security-Policy content="require-trusted-types-for 'script'">`;
+    const session = await page.context().newCDPSession(page);
+    const seen = [];
+    for (const content of ['Plain', policy]) {
+      const url = site.page(content);
+      await page.goto(url);
+      const frameId = (await session.send('Page.getFrameTree')).frameTree.frame.id;
+      await session.send('Page.setDocumentContent', { frameId, html: '<p>One</p><script>ran = true</script>' });
+      const { root } = await session.send('DOM.getDocument');
+      const { nodeId } = await session.send('DOM.querySelector', { nodeId: root.nodeId, selector: 'p' });
+      await Promise.all(
+        ['1', '2'].map((value) => session.send('DOM.setAttributeValue', { nodeId, name: 'id', value })),
+      );
+      seen.push(await page.evaluate('[document.querySelector("p").outerHTML, ran]'), page.url() === url);
+    }
+    return seen;
+  },
   async 'takes an ARIA snapshot'(page) {
     await page.setContent('<h1>Title</h1><button>Go</button>');
     return page.locator('body').ariaSnapshot();

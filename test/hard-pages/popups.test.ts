@@ -185,3 +185,20 @@ test('a link that the person opens is never seen by an agent', async ({ agent, s
   expect(await cdp.pages()).toHaveLength(1);
   expect((await chrome.activeTab()).groupId).toBe(-1);
 });
+
+test('a link in content that a client has set opens a hidden tab too', async ({ agent, site, undisturbed: _ }) => {
+  const link = `<a href="${site.url('/opened')}" target=_blank>Go</a>`;
+  const page = await (await agent.playwright()).newPage();
+  const session = await page.context().newCDPSession(page);
+  const frameId = (await session.send('Page.getFrameTree')).frameTree.frame.id;
+  for (const setContent of [
+    () => page.setContent(link),
+    () => session.send('Page.setDocumentContent', { frameId, html: link }),
+    () => page.goto(`data:text/html,${link}`),
+  ]) {
+    await page.goto(site.url());
+    await setContent();
+    const [popup] = await Promise.all([page.context().waitForEvent('page'), page.click('a')]);
+    await popup.waitForURL('**/opened');
+  }
+});

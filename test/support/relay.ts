@@ -16,7 +16,7 @@ export const CLI = join(DIST, 'cli.cjs');
 
 /** Keeps a test's browser off the network and away from the keychain. */
 export const OFFLINE_FLAGS = [
-  '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+  '--host-resolver-rules=MAP *.test 127.0.0.1, MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',

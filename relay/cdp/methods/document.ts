@@ -1,4 +1,5 @@
-import { edit, forward, inPage, read, send, setting, switchable, tidy } from '../forward.ts';
+import { editNodes, usePageTool } from '../editing.ts';
+import { forward, inPage, read, send, setting, switchable, tidy } from '../forward.ts';
 import { each, list, type Routes, refuse } from '../route.ts';
 import { readWhole } from './page.ts';
 
@@ -62,7 +63,7 @@ export const documentMethods = {
       'redo',
       'markUndoableState',
     ],
-    edit,
+    editNodes,
   ),
   'DOM.setFileInputFiles': inPage(
     ({ params }) => ({ name: 'upload', access: 'act', target: list(params.files, 'files').join(', ') }),
@@ -98,7 +99,7 @@ export const documentMethods = {
     ],
     read,
   ),
-  'CSS.forcePseudoState': edit,
+  'CSS.forcePseudoState': editNodes,
 
   ...switchable('Overlay'),
   ...each('Overlay', ['highlightNode', 'highlightQuad', 'highlightRect', 'hideHighlight'], tidy),
@@ -106,7 +107,7 @@ export const documentMethods = {
   'Animation.getPlaybackRate': tidy,
   'Animation.setPlaybackRate': setting(),
   ...switchable('WebMCP'),
-  ...each('WebMCP', ['invokeTool', 'cancelInvocation'], edit),
+  ...each('WebMCP', ['invokeTool', 'cancelInvocation'], usePageTool),
 
   ...switchable('Log'),
   'Log.clear': tidy,

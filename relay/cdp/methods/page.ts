@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { untilCommitted } from '../../agents/tab.ts';
 import { devToolsErrors } from '../../protocol/errors/devtools.ts';
-import { configure, edit, forward, inPage, read, send, setting, switchable, tidy } from '../forward.ts';
+import { configure, forward, inPage, read, send, setting, switchable, tidy } from '../forward.ts';
 import {
   type AnyRoute,
   answer,
@@ -103,7 +103,10 @@ export const pageMethods = {
   ),
   'Page.stopScreencast': answer((call) => void call.client.tab?.awake.stopFor(onPage(call).attachment)),
 
-  'Page.setDocumentContent': edit,
+  'Page.setDocumentContent': inPage({ name: 'edit', access: 'act' }, ({ attachment, params }, { frame }) => {
+    if (!frame) throw devToolsErrors.badParam('frameId', 'a string');
+    return attachment.session.tab.pages.write(frame, text(params.html, 'html'));
+  }),
   'Page.handleJavaScriptDialog': inPage(
     ({ params }) => ({
       name: 'dialog',

@@ -1,4 +1,4 @@
-import { startOnce } from '../channel.ts';
+import { startOnce, tellOfReopening } from '../channel.ts';
 import { REOPENED_EVENT, SHIM_BINDING, type ShimCommands } from '../messages.ts';
 import { SecretFields } from '../secret-fields.ts';
 import { refuseApp, startsAnApp } from './apps.ts';
@@ -44,11 +44,10 @@ startOnce(SHIM_BINDING, (channel): Omit<ShimCommands, 'seal'> => {
     return root;
   });
 
-  // Opening a document removes every listener on it and on its window.
   for (const method of ['open', 'write', 'writeln']) {
     wrap(Document.prototype, method, (self, _, native) => {
       const result = native();
-      if (self === document) performance.dispatchEvent(new Event(REOPENED_EVENT));
+      if (self === document) tellOfReopening();
       return result;
     });
   }

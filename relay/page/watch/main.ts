@@ -1,10 +1,11 @@
-import { startOnce } from '../channel.ts';
+import { startOnce, tellOfReopening } from '../channel.ts';
 import { REOPENED_EVENT, WATCH_BINDING, type WatchCommands } from '../messages.ts';
 import { SecretFields } from '../secret-fields.ts';
 import { forbidAppFrames } from './app-frames.ts';
 import { clipboardListeners, paste } from './clipboard.ts';
 import { steadyFocusListeners } from './steady-focus.ts';
 import { reportWalls } from './walls.ts';
+import { write } from './write.ts';
 
 const INPUT_EVENTS = [
   ...['pointerdown', 'pointerup', 'mousedown', 'mouseup', 'click', 'dblclick', 'auxclick', 'drop'],
@@ -61,7 +62,11 @@ startOnce(WATCH_BINDING, (channel): Omit<WatchCommands, 'seal'> => {
   listen();
   performance.addEventListener(REOPENED_EVENT, listen);
   let hasPolicy = false;
+  let root = document.documentElement;
   secrets.observe(document, () => {
+    // The shim does not hear of a document that another world has opened.
+    if (root && root !== document.documentElement) tellOfReopening();
+    root = document.documentElement;
     if (!hasPolicy && !channel.sealed) hasPolicy = forbidAppFrames();
     walls.soon();
   });
@@ -75,6 +80,7 @@ startOnce(WATCH_BINDING, (channel): Omit<WatchCommands, 'seal'> => {
       count: inputTimesByType.get(type)?.filter((time) => time >= since).length ?? 0,
       pageStart,
     }),
+    write,
     wall: walls.now,
     rescan() {
       secrets.scan(document, true);

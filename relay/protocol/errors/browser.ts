@@ -44,6 +44,11 @@ export const browserErrors = {
     new RelayError('INTERRUPTED', 'The page went to a host that is not granted meanwhile. Look at it again.'),
   pageChanged: () =>
     new RelayError('STALE_REF', 'The tab went on to another page first; not performed. Look at the page again.'),
+  notWritable: () =>
+    new RelayError(
+      'BAD_REQUEST',
+      'This document takes no new content: it is XML, or its policy forbids it. Go to about:blank first.',
+    ),
   cutShort: () =>
     new RelayError('INTERRUPTED', 'The person stopped this agent while this was under way, and it may have run.'),
   cannotAttach: (cause: string) =>
