@@ -15,6 +15,8 @@ export class Frame {
   site = 'about:blank';
   /** Where a navigation that has not committed is going. */
   heading: string | undefined;
+  /** Of the navigation that is under way. */
+  nextLoaderId: string | undefined;
   /** While it moves to a process of its own: the document that is still in the old one. */
   former: Pick<Frame, 'session' | 'site' | 'loaderId'> | undefined;
   /** An address whose response has been let through to this frame, and that the agent may not act on. */

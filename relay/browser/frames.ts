@@ -54,8 +54,10 @@ export class Frames {
    * once, and the document may commit when Chrome has run those that were let through before.
    */
   async makeWayFor(frame: Frame, url: string): Promise<void> {
+    if (!this.#tab.debuggee.isReady) return;
     this.#expect(frame, url);
-    await Promise.allSettled([frame.session.caughtUp(), frame.parent?.session.caughtUp()]);
+    // A frame's own session answers nothing while it navigates, and voids what it is asked once it is hidden.
+    await Promise.allSettled([frame.parent?.session.caughtUp()]);
   }
 
   /** A blank document has the origin of whoever made it, which only its context tells. */
@@ -132,13 +134,15 @@ export class Frames {
       else if (frame) this.#leave(frame, session);
       this.#tab.announce();
     },
-    'Page.frameStartedNavigating': ({ frameId, url, navigationType }) => {
+    'Page.frameStartedNavigating': ({ frameId, url, loaderId, navigationType }) => {
       const frame = this.find(frameId);
-      if (frame && !/samedocument/i.test(navigationType)) frame.heading = url;
+      if (frame && !/samedocument/i.test(navigationType))
+        Object.assign(frame, { heading: url, nextLoaderId: loaderId });
     },
     'Page.frameNavigated': ({ frame: details, type }, session, event) => {
       const frame = this.#place(details.id, details.parentId, session);
       if (!frame) return;
+      for (const child of frame.children) this.#remove(child);
       this.#commit(frame, details, event);
       this.#judged(frame);
       if (type === 'BackForwardCacheRestore') void this.load(session);
@@ -161,7 +165,7 @@ export class Frames {
     },
     'Page.frameStoppedLoading': ({ frameId }, _, event) => {
       const frame = this.find(frameId);
-      if (frame) Object.assign(frame, { loading: false, stirredAt: performance.now() });
+      if (frame) Object.assign(frame, { loading: false, nextLoaderId: undefined, stirredAt: performance.now() });
       if (frame === this.main) this.#tab.stay();
       else if (frame?.arriving) this.#expect(frame, undefined);
       this.#reach(frame, event.method, event);
@@ -203,19 +207,19 @@ export class Frames {
   }
 
   #commit(frame: Frame, details: Protocol.Page.Frame, event: CdpEvent): void {
-    // When the relay is only catching up, cross-site frames may have been announced before their parent's document.
-    if (this.#tab.debuggee.isReady) for (const child of frame.children) this.#remove(child);
+    const { isReady } = this.#tab.debuggee;
     frame.url = details.unreachableUrl ?? details.url + (details.urlFragment ?? '');
     frame.site = siteOf(frame.url, frame);
     frame.loaderId = details.loaderId;
-    const isUnforeseen = frame.parent && !frame.arriving && !details.unreachableUrl;
+    const isUnforeseen = frame.parent && !(frame.arriving && isReady) && !details.unreachableUrl;
     if (isUnforeseen && !this.#tab.policy.allows(frame.site, 'act')) frame.session.intrusions++;
     if (frame.former?.session === frame.session) frame.former = undefined;
     // A page that the relay is only catching up with has been there for a while.
-    if (this.#tab.debuggee.isReady) frame.committedAt = performance.now();
+    if (isReady) frame.committedAt = performance.now();
     frame.stirredAt = performance.now();
     frame.response = frame.nextResponse;
     frame.heading = frame.nextResponse = frame.arriving = undefined;
+    if (!isReady || frame.nextLoaderId === details.loaderId) frame.nextLoaderId = undefined;
     frame.milestones.clear();
     if (frame.earlyEvent?.params.loaderId === details.loaderId) this.#mark(frame, 'init', frame.earlyEvent);
     this.#mark(frame, 'navigated', event);

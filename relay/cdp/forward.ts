@@ -50,7 +50,8 @@ export function inPage<M extends CdpMethod>(
       const acted = agent.act(action, () =>
         mustWait() ? debuggee.whenReady().then(checkAndPerform) : checkAndPerform(),
       );
-      if (action.quiet && attachment.isStartingChild) acted.catch(() => attachment.startAgainIfWithheld());
+      if ((action.quiet || action.access === 'none') && attachment.isStartingChild)
+        acted.catch(() => attachment.startAgainIfWithheld());
       return acted;
     },
   };

@@ -162,3 +162,21 @@ test('a frame that a pause kept its client from setting up is offered again afte
   const { result } = await cdp.send('Runtime.evaluate', { expression: 'document.body.innerText' }, sessionId);
   expect(result.value).toBe('Inner');
 });
+
+test('Playwright goes on after a pause in which its navigation gave way to another', async ({
+  agent,
+  site,
+  person,
+}) => {
+  const end = site.page('<button onclick="fetch(\'/clicked\')">Go</button><script>fetch("/there")</script>');
+  const gate = site.gate('/slow', `<script>location = '${end}'</script>`);
+  const page = await (await agent.playwright()).newPage();
+  await page.goto(site.url());
+  await Promise.all([page.waitForRequest('**/slow'), page.evaluate('void (location = "/slow")')]);
+  await person.call('pause');
+  gate.open();
+  await expect.poll(() => site.visitsTo('/there')).toHaveLength(1);
+  await person.call('resume');
+  await page.click('button', { timeout: 10_000 });
+  await expect.poll(() => site.visitsTo('/clicked')).toHaveLength(1);
+});

@@ -2,6 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { type CdpMethod, domainOf, type RawJson } from '../../protocol/cdp.ts';
 import type { CdpEvent } from '../cdp-event.ts';
 import type { CdpSession } from '../cdp-session.ts';
+import { DocumentRequests } from './document-requests.ts';
 import { ClientScripts } from './scripts.ts';
 import { View } from './view.ts';
 
@@ -29,6 +30,7 @@ export class Attachment {
   readonly bindings = new Set<string>();
   readonly scripts = new ClientScripts(this);
   readonly view = new View(this);
+  readonly documentRequests = new DocumentRequests();
   /** The debugger session that it began in. */
   readonly generation: number;
   fetch: { patterns: Protocol.Fetch.RequestPattern[]; handleAuthRequests: boolean } | undefined;
@@ -107,7 +109,9 @@ export class Attachment {
   }
 
   deliver(event: CdpEvent): void {
-    if (this.#wants(event)) this.sink.event(event);
+    if (!this.#wants(event)) return;
+    this.documentRequests.note(event);
+    this.sink.event(event);
   }
 
   #wants(event: CdpEvent): boolean {

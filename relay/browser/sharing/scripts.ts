@@ -3,6 +3,7 @@ import { Script } from 'node:vm';
 import type { Protocol } from 'devtools-protocol';
 import { RESERVED_PREFIX } from '../../page/messages.ts';
 import { type HostRule, levelOf } from '../../protocol/rules.ts';
+import type { Frame } from '../frame.ts';
 import { asChromeWould } from '../link/chrome-error.ts';
 import type { Attachment } from './attachment.ts';
 
@@ -10,8 +11,8 @@ type Options = Protocol.Page.AddScriptToEvaluateOnNewDocumentRequest;
 
 interface ClientScript {
   options: Options;
-  /** The document that was there when it was added, which it is not meant for unless it said so. */
-  loaderId: string | undefined;
+  /** The documents that were there when it was added, which it is not meant for unless it said so. */
+  sparedLoaderIds: string[];
   chromesId: Promise<string | undefined> | undefined;
 }
 
@@ -24,6 +25,7 @@ export class ClientScripts {
   readonly #attachment: Attachment;
   readonly #scriptsById = new Map<string, ClientScript>();
   #rules: readonly HostRule[] | undefined;
+  #hasLapsed = false;
 
   constructor(attachment: Attachment) {
     this.#attachment = attachment;
@@ -35,9 +37,11 @@ export class ClientScripts {
     if (!tab.debuggee.isReady) await tab.debuggee.whenReady();
     this.refresh();
     const id = randomUUID();
-    const script: ClientScript = { options, loaderId: session.frame?.loaderId, chromesId: undefined };
+    const sparedLoaderIds = options.runImmediately ? [] : this.#frames().map(({ loaderId }) => loaderId);
+    const script: ClientScript = { options, sparedLoaderIds, chromesId: undefined };
     this.#scriptsById.set(id, script);
-    await this.#install(id, script);
+    await this.#install(id, script, options.runImmediately);
+    if (!options.runImmediately) this.#runWhereMissed(id, script);
     return id;
   }
 
@@ -55,23 +59,45 @@ export class ClientScripts {
   /** Into a new debugger session. */
   async replay(): Promise<void> {
     this.#rules = this.#attachment.session.tab.scriptRules;
+    this.#hasLapsed = true;
     await Promise.all([...this.#scriptsById].map(([id, script]) => this.#install(id, script)));
   }
 
-  /** After a change of grants. A page that has just been granted gets the scripts that it was denied. */
+  /** After a change of grants or of debugger session. A page that came meanwhile gets the scripts that it missed. */
   refresh(): void {
     const { tab } = this.#attachment.session;
-    if (this.#rules === tab.scriptRules || !tab.debuggee.isReady) return;
-    for (const script of this.#scriptsById.values()) void this.#uninstall(script);
-    void this.replay();
+    if (!tab.debuggee.isReady) return;
+    if (this.#rules !== tab.scriptRules) {
+      for (const script of this.#scriptsById.values()) void this.#uninstall(script);
+      void this.replay();
+    }
+    if (!this.#hasLapsed || tab.isSuspended) return;
+    this.#hasLapsed = false;
+    for (const [id, script] of this.#scriptsById) this.#runWhereMissed(id, script);
   }
 
-  #install(id: string, script: ClientScript): Promise<unknown> {
+  #frames(): Frame[] {
+    const { session } = this.#attachment;
+    return session.tab.frames.all().filter((frame) => frame.session === session);
+  }
+
+  #runWhereMissed(id: string, { options: { source, worldName }, sparedLoaderIds }: ClientScript): void {
+    const { session } = this.#attachment;
+    if (session.tab.isSuspended) return;
+    const run = async (frame: Frame) => {
+      if (worldName) await session.post('Page.createIsolatedWorld', { frameId: frame.id, worldName });
+      const uniqueContextId = frame.context(worldName || undefined)?.uniqueId;
+      const expression = confine(source, id, session.tab.scriptRules);
+      if (uniqueContextId && !session.tab.seal) await session.post('Runtime.evaluate', { expression, uniqueContextId });
+    };
+    for (const frame of this.#frames()) if (frame.visible && !sparedLoaderIds.includes(frame.loaderId)) void run(frame);
+  }
+
+  #install(id: string, script: ClientScript, runImmediately = false): Promise<unknown> {
     const { session } = this.#attachment;
     if (session.tab.seal) return Promise.resolve();
-    const { options, loaderId } = script;
+    const { options } = script;
     const source = confine(options.source, id, session.tab.scriptRules);
-    const runImmediately = options.runImmediately === true || session.frame?.loaderId !== loaderId;
     const added = session.post('Page.addScriptToEvaluateOnNewDocument', {
       source,
       worldName: options.worldName,

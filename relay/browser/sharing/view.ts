@@ -93,8 +93,9 @@ export class View {
   }
 
   #announcePage(): void {
-    const { session, domains, autoAttach } = this.#attachment;
+    const { session, domains, autoAttach, documentRequests } = this.#attachment;
     const frames = domains.has('Page') ? this.#shownFrames() : [];
+    for (const failure of documentRequests.failures(session.tab.frames)) this.#attachment.deliver(failure);
     for (const frame of frames) this.#announceReturn(frame);
     this.#retract(new Set(frames));
     for (const frame of frames) this.#announceFrame(frame);
