@@ -74,6 +74,8 @@ export class Frames {
     const { targetId, parentFrameId, url } = session.target;
     const known = this.find(targetId);
     if (known && isHeldBack) known.former ??= { session: known.session, site: known.site, loaderId: known.loaderId };
+    // The move has ended while the debugger was away.
+    else if (known && url) known.former = undefined;
     const frame = this.#ensure(targetId, parentFrameId ?? session.parent?.target.targetId, session);
     if (!frame) return;
     this.#hearOf(frame.id);

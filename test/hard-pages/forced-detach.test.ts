@@ -6,6 +6,22 @@ const test = worldWith({ chrome: withPasswordManager });
 
 const showMenu = "dispatchEvent(new Event('show-menu'))";
 
+/** Brings the other extension's frame, and keeps the debugger away until the function that it returns is called. */
+async function detachUntilLet(page, chrome) {
+  await chrome.inExtension(() => {
+    const { attach } = chrome.debugger;
+    globalThis.letAttach = undefined;
+    chrome.debugger.attach = async (target, version) => {
+      chrome.debugger.attach = attach;
+      await new Promise((resolve) => Object.assign(globalThis, { letAttach: resolve }));
+      return attach(target, version);
+    };
+  });
+  await page.evaluate(`void setTimeout(() => ${showMenu})`);
+  await expect.poll(() => chrome.inExtension(() => Boolean(globalThis.letAttach))).toBe(true);
+  return () => chrome.inExtension(() => globalThis.letAttach());
+}
+
 test.for(['load', 'focus', 'input', 'always'])(
   "typing completes, once, when another extension adds its frame on '%s'",
   async (when, { agent, site }) => {
@@ -116,21 +132,32 @@ test('a command that names a context is held while the debugger is away', async 
   const page = await (await agent.cdp()).open(site.page('<title>Orders</title>'));
   await page.send('Runtime.enable');
   const [{ context }] = page.events('Runtime.executionContextCreated');
-  await chrome.inExtension(() => {
-    const { attach } = chrome.debugger;
-    chrome.debugger.attach = async (target, version) => {
-      chrome.debugger.attach = attach;
-      await new Promise((resolve) => Object.assign(globalThis, { letAttach: resolve }));
-      return attach(target, version);
-    };
-  });
-  await page.evaluate(`void setTimeout(() => ${showMenu})`);
-  await expect.poll(() => chrome.inExtension(() => 'letAttach' in globalThis)).toBe(true);
+  const letAttach = await detachUntilLet(page, chrome);
   const names = [{ contextId: context.id }, { uniqueContextId: context.uniqueId }];
   const titles = Promise.allSettled(names.map((name) => page.evaluate('document.title', name)));
   await page.cdp.send('Browser.getVersion');
-  await chrome.inExtension(() => globalThis.letAttach());
+  await letAttach();
   expect(await titles).toMatchObject([{ value: 'Orders' }, { value: 'Orders' }]);
+});
+
+test("a frame that comes while the debugger is away gets the client's world and scripts", async ({
+  agent,
+  site,
+  chrome,
+}) => {
+  const gate = site.gate('/go');
+  const inner = site.page('<title>Inner</title><script>fetch("/there")</script>');
+  const add = `document.body.append(Object.assign(document.createElement('iframe'), { src: '${inner}' }))`;
+  const page = await (await agent.puppeteer()).newPage();
+  await page.goto(site.page(`<body><script>fetch('/go').then(() => ${add})</script>`));
+  await page.evaluateOnNewDocument('globalThis.runs = (globalThis.runs ?? 0) + 1');
+  const letAttach = await detachUntilLet(page, chrome);
+  gate.open();
+  await expect.poll(() => site.visitsTo('/there')).toHaveLength(1);
+  await letAttach();
+  const frame = await page.waitForFrame(inner);
+  expect(await frame.title()).toBe('Inner');
+  expect([await frame.evaluate('globalThis.runs'), await page.evaluate('globalThis.runs')]).toEqual([1, undefined]);
 });
 
 test("a frame or link with an app's scheme opens nothing, and clicks still land", async ({

@@ -2,7 +2,9 @@ import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { routesByMethod } from '../../relay/cdp/methods/table.ts';
-import { test } from '../support/world.ts';
+import { worldWith } from '../support/world.ts';
+
+const test = worldWith({ causesFaults: /^Fault in a message from the extension/ });
 
 const SEED = 20270102;
 const require = createRequire(import.meta.url);

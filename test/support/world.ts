@@ -5,7 +5,7 @@ import { Stage, type StageOptions } from './stage.ts';
  * A `test` whose file shares one stage. Each test gets agents of its own, and leaves nobody paused or waiting.
  * `agent` and `other` have `cdp()`, `playwright()`, `puppeteer()`, `agentBrowser(…)`, `cli(…)` and `call(…)`.
  */
-export function worldWith(options: StageOptions = {}) {
+export function worldWith({ causesFaults, ...options }: StageOptions & { causesFaults?: RegExp } = {}) {
   const newAgent = async ({ stage }, use) => {
     const agent = await stage.startAgent();
     await use(agent);
@@ -22,6 +22,9 @@ export function worldWith(options: StageOptions = {}) {
         const stage = new Stage();
         try {
           await use(await stage.start(options));
+          // The relay logs its own bugs and goes on, so a test can pass in spite of one.
+          const faults = stage.relay.log().match(/Fault in .*/g) ?? [];
+          expect(faults.find((fault) => !causesFaults?.test(fault))).toBeUndefined();
         } finally {
           await stage.dispose();
         }

@@ -116,6 +116,11 @@ export class Attachment {
 
   #wants(event: CdpEvent): boolean {
     if (event.is('Runtime.bindingCalled')) return this.bindings.has(event.params.name);
+    // Playwright would take an inner frame that it does not know yet for the top one, and wait for it for ever.
+    if (this.view.awaitsTree && event.is('Network.requestWillBeSent')) {
+      const { type, frameId } = event.params;
+      if (type === 'Document' && frameId !== this.session.frame?.id) return false;
+    }
     const method: string = (event as CdpEvent).method;
     if (method === 'Page.screencastFrame') return this.session.tab.awake.viewer === this;
     if (method === 'Page.fileChooserOpened') return this.wantsFileChooser;

@@ -14,6 +14,7 @@ export class View {
   /** For each frame that the client knows, the order of the last milestone that it has had. */
   readonly #frames = new Map<Frame, number>();
   readonly #away = new WeakSet<Frame>();
+  readonly #seenNavigating = new WeakSet<Frame>();
   readonly #contexts = new Set<Context>();
   readonly #childrenBySession = new Map<CdpSession, Attachment>();
   #knowsScriptLoaded = false;
@@ -55,15 +56,22 @@ export class View {
     }
   }
 
+  get awaitsTree(): boolean {
+    return this.#firstTree === 'awaited';
+  }
+
   /** Whether a frame tree may list the frame. Playwright crashes on hearing that a frame which it has is new. */
   mayList(frame: Frame): boolean {
-    return frame.visible && (this.#frames.has(frame) || !this.#attachment.domains.has('Page'));
+    const { session, domains } = this.#attachment;
+    return frame.visible && frame.session === session && (this.#frames.has(frame) || !domains.has('Page'));
   }
 
   /** Takes back a frame or worker, to be announced afresh. */
   withdraw(child: Attachment): void {
-    if (this.#childrenBySession.get(child.session) !== child) return;
-    this.#childrenBySession.delete(child.session);
+    const { session } = child;
+    if (this.#childrenBySession.get(session) !== child) return;
+    if (session.visible && !session.isWorker && session.frame) this.#retractFrame(session.frame);
+    this.#childrenBySession.delete(session);
     child.detach();
   }
 
@@ -81,9 +89,11 @@ export class View {
   catchUp(): void {
     const { session, domains, autoAttach } = this.#attachment;
     if (session.tab.isSuspended || !session.visible) return;
-    if (this.#firstTree !== 'awaited' || domains.has('Runtime')) this.#announcePage();
+    if (!this.awaitsTree || domains.has('Runtime')) this.#announcePage();
     // A new frame or worker must not start before this client can be told of it.
-    else if (autoAttach?.waits) for (const child of session.children) child.awaitClient(this.#attachment);
+    else if (autoAttach?.waits)
+      for (const child of session.children)
+        if (!this.#childrenBySession.has(child)) child.awaitClient(this.#attachment);
     if (!session.parent && domains.has('Page')) this.#announceDialog();
   }
 
@@ -127,12 +137,13 @@ export class View {
       const params = { executionContextId: context.id, executionContextUniqueId: context.uniqueId };
       attachment.deliver(CdpEvent.of('Runtime.executionContextDestroyed', params));
     }
-    for (const frame of [...this.#frames.keys()].reverse()) {
-      if (shown.has(frame)) continue;
-      this.#frames.delete(frame);
-      attachment.deliver(CdpEvent.of('Page.frameDetached', { frameId: frame.id, reason: 'remove' }));
-    }
+    for (const frame of [...this.#frames.keys()].reverse()) if (!shown.has(frame)) this.#retractFrame(frame);
     for (const [session, child] of this.#childrenBySession) if (!session.visible) this.withdraw(child);
+  }
+
+  #retractFrame(frame: Frame): void {
+    if (!this.#frames.delete(frame)) return;
+    this.#attachment.deliver(CdpEvent.of('Page.frameDetached', { frameId: frame.id, reason: 'remove' }));
   }
 
   /** A frame that is back from a process of its own. Clients must hear this before they hear that its session is over. */
@@ -155,17 +166,28 @@ export class View {
     }
     this.#frames.set(frame, frame.session === session ? session.tab.frames.order : (known ?? 0));
     if (frame.session !== session) return;
-    for (const { order, event } of frame.milestones.values()) if (order > (known ?? 0)) attachment.deliver(event);
+    for (const [name, { order, event }] of frame.milestones) {
+      if (order <= (known ?? 0)) continue;
+      if (name === 'navigated') this.#seenNavigating.add(frame);
+      attachment.deliver(event);
+    }
   }
 
   #announceChild(session: CdpSession, waits: boolean): void {
     if (this.#childrenBySession.has(session) || !session.visible) return;
     const isHeldBack = waits && session.isHeldBack;
+    if (!session.isWorker && session.frame) this.#announceMissedMove(session.frame);
     const child = this.#attachment.sink.attachChild(session, isHeldBack);
     this.#childrenBySession.set(session, child);
     if (!isHeldBack) return;
     session.awaitClient(child);
     session.letRun(this.#attachment);
+  }
+
+  /** Puppeteer takes the address of a frame that it has seen navigate from events alone, never from a tree. */
+  #announceMissedMove(frame: Frame): void {
+    const navigated = this.#seenNavigating.has(frame) && frame.milestones.get('navigated');
+    if (navigated && navigated.order > (this.#frames.get(frame) ?? Infinity)) this.#attachment.deliver(navigated.event);
   }
 
   #announceDialog(): void {
