@@ -21,22 +21,28 @@ const test = worldWith({
 });
 
 /**
- * Holds commands in the extension, as a backlog would, from the first whose method matches. They go on when they are let
- * go, or when the relay waits for Chrome to catch up.
+ * Holds one tab's commands in the extension, as a backlog would, from the first whose method matches. They go on when
+ * they are let go, or when the relay waits for Chrome to catch up.
  */
-async function holdCommands(chrome, from: RegExp) {
-  await chrome.inExtension((from) => {
-    const { sendCommand } = chrome.debugger;
-    const { promise, resolve } = Promise.withResolvers();
-    globalThis.isHolding = false;
-    globalThis.letGo = () => resolve(void Object.assign(chrome.debugger, { sendCommand }));
-    chrome.debugger.sendCommand = async (target, method, params) => {
-      globalThis.isHolding ||= new RegExp(from).test(method);
-      if (method === 'Runtime.enable') globalThis.letGo();
-      if (globalThis.isHolding && !method.startsWith('Fetch.')) await promise;
-      return sendCommand(target, method, params);
-    };
-  }, from.source);
+async function holdCommands(chrome, url: string, from: RegExp) {
+  const tab = (await chrome.tabs()).find((tab) => tab.url === url);
+  await chrome.inExtension(
+    (tabId, from) => {
+      const { sendCommand } = chrome.debugger;
+      const { promise, resolve } = Promise.withResolvers();
+      globalThis.isHolding = false;
+      globalThis.letGo = () => resolve(void Object.assign(chrome.debugger, { sendCommand }));
+      chrome.debugger.sendCommand = async (target, method, params) => {
+        if (target.tabId !== tabId) return sendCommand(target, method, params);
+        globalThis.isHolding ||= new RegExp(from).test(method);
+        if (method === 'Runtime.enable') globalThis.letGo();
+        if (globalThis.isHolding && !method.startsWith('Fetch.')) await promise;
+        return sendCommand(target, method, params);
+      };
+    },
+    tab.id,
+    from.source,
+  );
   return {
     hasBegun: () => expect.poll(() => chrome.inExtension(() => globalThis.isHolding)).toBe(true),
     letGo: () => chrome.inExtension(() => globalThis.letGo()),
@@ -86,7 +92,7 @@ test.for(cases)('they do not %s one that comes into %s', async ([attempt, way], 
   const { frame, childFrames } = (await page.send('Page.getFrameTree')).frameTree;
   await page.send('DOM.enable');
 
-  const hold = await holdCommands(chrome, from);
+  const hold = await holdCommands(chrome, url, from);
   const attempts = Promise.allSettled(send(page, (where === 'top' ? frame : childFrames[0].frame).id));
   await hold.hasBegun();
   gate.open();
