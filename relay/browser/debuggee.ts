@@ -6,6 +6,7 @@ import type { EventTable } from './cdp-event.ts';
 import { CdpSession } from './cdp-session.ts';
 import { InputLine } from './input-line.ts';
 import { ChromeError, wasNotSent } from './link/chrome-error.ts';
+import { inferLoading } from './missed/loading.ts';
 import { Inputs, isSafeToRepeat } from './repeats.ts';
 import type { Tab } from './tab.ts';
 
@@ -182,6 +183,7 @@ export class Debuggee {
     if (!isCurrent()) return;
     for (const session of this.#staleByTargetId.values()) this.#close(session);
     this.#staleByTargetId.clear();
+    tab.frames.all().forEach(inferLoading);
     this.#setups = [];
     this.#connecting = false;
     this.isReady = true;

@@ -17,6 +17,10 @@ export class Frame {
   heading: string | undefined;
   /** Of the navigation that is under way. */
   nextLoaderId: string | undefined;
+  /** The latest navigation to begin: the address that it set out for, and the debugger session that last said so. */
+  lastStart: { url: string; loaderId: string; generation: number } | undefined;
+  /** Its document is Chrome's page for a navigation that failed. */
+  isErrorPage = false;
   /** While it moves to a process of its own: the document that is still in the old one. */
   former: Pick<Frame, 'session' | 'site' | 'loaderId'> | undefined;
   /** An address whose response has been let through to this frame, and that the agent may not act on. */

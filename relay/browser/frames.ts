@@ -138,8 +138,10 @@ export class Frames {
     },
     'Page.frameStartedNavigating': ({ frameId, url, loaderId, navigationType }) => {
       const frame = this.find(frameId);
-      if (frame && !/samedocument/i.test(navigationType))
-        Object.assign(frame, { heading: url, nextLoaderId: loaderId });
+      if (!frame || /samedocument/i.test(navigationType)) return;
+      const start = frame.lastStart?.loaderId === loaderId ? frame.lastStart : { url, loaderId };
+      frame.lastStart = { ...start, generation: this.#tab.debuggee.generation };
+      Object.assign(frame, { heading: url, nextLoaderId: loaderId });
     },
     'Page.frameNavigated': ({ frame: details, type }, session, event) => {
       const frame = this.#place(details.id, details.parentId, session);
@@ -213,7 +215,8 @@ export class Frames {
     frame.url = details.unreachableUrl ?? details.url + (details.urlFragment ?? '');
     frame.site = siteOf(frame.url, frame);
     frame.loaderId = details.loaderId;
-    const isUnforeseen = frame.parent && !(frame.arriving && isReady) && !details.unreachableUrl;
+    frame.isErrorPage = details.unreachableUrl !== undefined;
+    const isUnforeseen = frame.parent && !(frame.arriving && isReady) && !frame.isErrorPage;
     if (isUnforeseen && !this.#tab.policy.allows(frame.site, 'act')) frame.session.intrusions++;
     if (frame.former?.session === frame.session) frame.former = undefined;
     // A page that the relay is only catching up with has been there for a while.
@@ -223,7 +226,12 @@ export class Frames {
     frame.heading = frame.nextResponse = frame.arriving = undefined;
     if (!isReady || frame.nextLoaderId === details.loaderId) frame.nextLoaderId = undefined;
     frame.milestones.clear();
-    if (frame.earlyEvent?.params.loaderId === details.loaderId) this.#mark(frame, 'init', frame.earlyEvent);
+    const { earlyEvent, id: frameId, loaderId } = frame;
+    if (earlyEvent?.params.loaderId === loaderId && earlyEvent.params.name === 'init')
+      this.#mark(frame, 'init', earlyEvent);
+    // Chrome does not repeat this one, and Puppeteer knows a new document by nothing else.
+    else if (!isReady)
+      this.#mark(frame, 'init', CdpEvent.of('Page.lifecycleEvent', { frameId, loaderId, name: 'init', timestamp: 0 }));
     this.#mark(frame, 'navigated', event);
     if (frame === this.main) this.#tab.arrive();
   }

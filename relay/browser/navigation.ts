@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { browserErrors } from '../protocol/errors/browser.ts';
+import { hasCode } from '../protocol/errors/relay-error.ts';
 import { LIMITS } from '../protocol/limits.ts';
 import type { CdpSession } from './cdp-session.ts';
 import type { Frame } from './frame.ts';
@@ -19,17 +20,32 @@ export async function navigate(
   const frame = request.frameId ? tab.frames.find(request.frameId) : session.frame;
   if (!frame || (frame.parent && !frame.visible)) throw asChromeWould.noFrame();
   if (isCommitting(frame)) await untilCommitted(frame);
-  if (protocol !== 'about:' && protocol !== 'data:') {
-    // Sent on the tab's own session, because a frame's may end with the navigation and take the reply with it.
-    const params = { ...request, frameId: frame.id };
-    return JSON.parse(await tab.root.sendBlind('Page.navigate', params));
-  }
+  if (protocol !== 'about:' && protocol !== 'data:') return load(frame, request);
   // Chrome lets no extension take a tab to a `data:` address. A blank page, which has no origin either, gets its content.
   const html = protocol === 'data:' ? await markupOf(request.url) : undefined;
   tab.policy.checkTab(tab);
   await blank(frame);
   if (html !== undefined) await tab.pages.write(frame, html);
   return { frameId: frame.id, loaderId: frame.loaderId };
+}
+
+/** A detach loses the reply but not the navigation, which has succeeded if it makes the frame's next document. */
+async function load(frame: Frame, request: Protocol.Page.NavigateRequest): Promise<Protocol.Page.NavigateResponse> {
+  const { tab } = frame.session;
+  const earlier = frame.lastStart?.loaderId;
+  const deadline = performance.now() + LIMITS.commandMs;
+  try {
+    // Sent on the tab's own session, because a frame's may end with the navigation and take the reply with it.
+    return JSON.parse(await tab.root.sendBlind('Page.navigate', { ...request, frameId: frame.id }));
+  } catch (error) {
+    if (!hasCode(error, 'INTERRUPTED')) throw error;
+    const isOver = () => tab.debuggee.isReady && (frame.nextLoaderId === undefined || !tab.frames.find(frame.id));
+    await tab.until(() => isOver() || tab.isPaused || tab.seal !== undefined, deadline - performance.now());
+    const { lastStart, loaderId, isErrorPage } = frame;
+    const isOurs = lastStart?.url === new URL(request.url).href && lastStart.loaderId === loaderId;
+    if (!isOurs || loaderId === earlier || isErrorPage) throw error;
+    return { frameId: frame.id, loaderId };
+  }
 }
 
 /**

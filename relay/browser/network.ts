@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { dropOldest } from '../protocol/drop-oldest.ts';
 import { bareUrl, hostOf } from '../protocol/rules.ts';
 import { CdpEvent, type EventTable } from './cdp-event.ts';
 import type { CdpSession } from './cdp-session.ts';
@@ -45,6 +46,13 @@ export class Network {
     return url;
   }
 
+  /** Heard even while nothing is passed on, since Chrome keeps the body wherever a request has been sent on to. */
+  readonly events: EventTable = {
+    'Network.responseReceived': ({ requestId, response }) => {
+      if (this.#urlsByRequestId.has(requestId)) this.#remember(requestId, response.url);
+    },
+  };
+
   /** What each event becomes. A `Network` event that is not listed is dropped. */
   readonly screens: EventTable<CdpEvent | undefined> = {
     'Network.requestWillBeSent': (params, session, event) => {
@@ -67,11 +75,8 @@ export class Network {
         redirectResponse: redirectResponse && this.#response(redirectResponse),
       });
     },
-    'Network.responseReceived': (params, _, { method }) => {
-      if (!this.#urlsByRequestId.has(params.requestId)) return undefined;
-      this.#remember(params.requestId, params.response.url);
-      return CdpEvent.of(method, { ...params, response: this.#response(params.response) });
-    },
+    'Network.responseReceived': (params, _, { method }) =>
+      this.#ifKnown(params, CdpEvent.of(method, { ...params, response: this.#response(params.response) })),
     // Clients wait for these two, which may come before the request that they belong to. So they are emptied, not dropped.
     'Network.requestWillBeSentExtraInfo': ({ requestId, headers, connectTiming }, _, { method }) => {
       const host = headerOf(entriesOf(headers), 'host') ?? headers[':authority'];
@@ -134,10 +139,7 @@ export class Network {
 
   #remember(requestId: string, url: string): void {
     this.#urlsByRequestId.set(requestId, url.startsWith('data:') ? 'data:,' : url);
-    if (this.#urlsByRequestId.size <= MOST_REQUESTS) return;
-    // Deleting the first key one at a time makes a `Map` scan past every earlier deletion.
-    for (const oldest of [...this.#urlsByRequestId.keys()].slice(0, MOST_REQUESTS / 5))
-      this.#urlsByRequestId.delete(oldest);
+    dropOldest(this.#urlsByRequestId, MOST_REQUESTS);
   }
 
   #ifKnown({ requestId }: { requestId: string }, event: CdpEvent): CdpEvent | undefined {

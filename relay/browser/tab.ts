@@ -19,6 +19,7 @@ import type { Frame } from './frame.ts';
 import { Frames } from './frames.ts';
 import { Interception } from './interception.ts';
 import { ifPageGone } from './link/chrome-error.ts';
+import { MissedRequests } from './missed/requests.ts';
 import { Network } from './network.ts';
 import { PageScripts } from './page-scripts.ts';
 import { type TabPolicy, UNOWNED } from './policy.ts';
@@ -63,6 +64,7 @@ export class Tab extends EventEmitter<TabEvents> {
   readonly clientWorlds = new Set<string>();
   /** What the relay did in the page's way, for the agent to be told. Whoever tells it empties the list. */
   readonly notices: string[] = [];
+  readonly #missedRequests = new MissedRequests(this);
   readonly #tables: EventTable[];
 
   readonly #ending = new AbortController();
@@ -110,6 +112,7 @@ export class Tab extends EventEmitter<TabEvents> {
       this.debuggee.events,
       this.pages.events,
       this.dialogs.events,
+      this.network.events,
       Interception.events,
       trackContexts(this),
       { 'Page.fileChooserOpened': (chooser, session) => this.#onFileChooser(chooser, session) },
@@ -163,6 +166,7 @@ export class Tab extends EventEmitter<TabEvents> {
         session.interception.release();
       } else for (const { view } of session.attachments) view.catchUp();
     }
+    this.#missedRequests.update();
     this.emit('step');
   }
 
@@ -196,7 +200,9 @@ export class Tab extends EventEmitter<TabEvents> {
     const shown = screen(event, session);
     if (!shown) return;
     this.console.add(shown, session);
-    if (!this.#isMuted) for (const attachment of session.attachments) attachment.deliver(shown);
+    if (this.#isMuted) return;
+    this.#missedRequests.note(shown, session);
+    for (const attachment of session.attachments) attachment.deliver(shown);
   }
 
   hear(message: PageMessage, frame: Frame): void {

@@ -60,6 +60,14 @@ export interface PageMessages {
 
 export type PageMessage = { [Kind in keyof PageMessages]: { kind: Kind } & PageMessages[Kind] }[keyof PageMessages];
 
+/** What a page knows of one of its requests. The status is 0 where it may not know. */
+export interface Load {
+  url: string;
+  startedAt: number;
+  status: number;
+  hasEnded: boolean;
+}
+
 export interface WatchCommands {
   /** In a sealed tab everything behaves as in an ordinary one. */
   seal(sealed: boolean): void;
@@ -68,6 +76,8 @@ export interface WatchCommands {
   paste(items: ClipboardItems): void;
   /** How many real events of that type have arrived from a time on, and when the watcher started in this page. */
   inputsSince(type: string, since: number): { count: number; pageStart: number };
+  /** The document's own request, and those for these addresses that have ended. */
+  loads(urls: string[]): { document: Load | undefined; resources: Load[] };
   /** Replaces the document's content. */
   write(html: string): void;
   wall(): Wall | null;

@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import type { CdpEvent, CdpSession } from '../agents/tab.ts';
+import { dropOldest } from '../protocol/drop-oldest.ts';
 import type { OpenRequest } from './readiness.ts';
 
 export interface LoggedRequest extends OpenRequest {
@@ -93,7 +94,6 @@ export class RequestLog {
     this.#signatures.set(logged, signature);
     this.#requestsById.delete(requestId);
     this.#requestsById.set(requestId, logged);
-    if (this.#requestsById.size <= MAX_REQUESTS) return;
-    for (const oldest of [...this.#requestsById.keys()].slice(0, MAX_REQUESTS / 5)) this.#requestsById.delete(oldest);
+    dropOldest(this.#requestsById, MAX_REQUESTS);
   }
 }

@@ -1,26 +1,8 @@
 import { expect } from 'vitest';
-import { withPasswordManager } from '../support/password-manager.ts';
+import { detachUntilLet, showMenu, withPasswordManager } from '../support/password-manager.ts';
 import { worldWith } from '../support/world.ts';
 
 const test = worldWith({ chrome: withPasswordManager });
-
-const showMenu = "dispatchEvent(new Event('show-menu'))";
-
-/** Brings the other extension's frame, and keeps the debugger away until the function that it returns is called. */
-async function detachUntilLet(page, chrome) {
-  await chrome.inExtension(() => {
-    const { attach } = chrome.debugger;
-    globalThis.letAttach = undefined;
-    chrome.debugger.attach = async (target, version) => {
-      chrome.debugger.attach = attach;
-      await new Promise((resolve) => Object.assign(globalThis, { letAttach: resolve }));
-      return attach(target, version);
-    };
-  });
-  await page.evaluate(`void setTimeout(() => ${showMenu})`);
-  await expect.poll(() => chrome.inExtension(() => Boolean(globalThis.letAttach))).toBe(true);
-  return () => chrome.inExtension(() => globalThis.letAttach());
-}
 
 test.for(['load', 'focus', 'input', 'always'])(
   "typing completes, once, when another extension adds its frame on '%s'",
@@ -132,7 +114,7 @@ test('a command that names a context is held while the debugger is away', async 
   const page = await (await agent.cdp()).open(site.page('<title>Orders</title>'));
   await page.send('Runtime.enable');
   const [{ context }] = page.events('Runtime.executionContextCreated');
-  const letAttach = await detachUntilLet(page, chrome);
+  const letAttach = await detachUntilLet(chrome, () => page.evaluate(`void setTimeout(() => ${showMenu})`));
   const names = [{ contextId: context.id }, { uniqueContextId: context.uniqueId }];
   const titles = Promise.allSettled(names.map((name) => page.evaluate('document.title', name)));
   await page.cdp.send('Browser.getVersion');
@@ -151,7 +133,7 @@ test("a frame that comes while the debugger is away gets the client's world and 
   const page = await (await agent.puppeteer()).newPage();
   await page.goto(site.page(`<body><script>fetch('/go').then(() => ${add})</script>`));
   await page.evaluateOnNewDocument('globalThis.runs = (globalThis.runs ?? 0) + 1');
-  const letAttach = await detachUntilLet(page, chrome);
+  const letAttach = await detachUntilLet(chrome, () => page.evaluate(`void setTimeout(() => ${showMenu})`));
   gate.open();
   await expect.poll(() => site.visitsTo('/there')).toHaveLength(1);
   await letAttach();

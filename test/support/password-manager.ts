@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pairedExtension } from './chrome.ts';
+import { type Chrome, pairedExtension } from './chrome.ts';
+import { eventually } from './processes.ts';
 import type { TestRelay } from './relay.ts';
 
 /** Its content script, which does what the page's `data-menu` attribute asks for. */
@@ -40,4 +41,24 @@ export function withPasswordManager(relay: TestRelay) {
   writeFileSync(join(dir, 'content.js'), CONTENT_SCRIPT);
   writeFileSync(join(dir, 'menu.html'), '<p>Fill a password');
   return { extensions: [pairedExtension(relay), dir] };
+}
+
+export const showMenu = "dispatchEvent(new Event('show-menu'))";
+
+/** `bringMenu` causes a detach. The debugger then stays away until the function that this returns is called. */
+export async function detachUntilLet(chrome: Chrome, bringMenu: () => unknown) {
+  await chrome.inExtension(() => {
+    const { attach } = chrome.debugger;
+    globalThis.letAttach = undefined;
+    chrome.debugger.attach = async (target, version) => {
+      const { url } = await chrome.tabs.get(target.tabId);
+      if (!url.startsWith('http')) return attach(target, version);
+      chrome.debugger.attach = attach;
+      await new Promise((resolve) => Object.assign(globalThis, { letAttach: resolve }));
+      return attach(target, version);
+    };
+  });
+  await bringMenu();
+  await eventually(() => chrome.inExtension(() => Boolean(globalThis.letAttach)));
+  return () => chrome.inExtension(() => globalThis.letAttach());
 }

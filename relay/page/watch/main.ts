@@ -3,6 +3,7 @@ import { REOPENED_EVENT, WATCH_BINDING, type WatchCommands } from '../messages.t
 import { SecretFields } from '../secret-fields.ts';
 import { forbidAppFrames } from './app-frames.ts';
 import { clipboardListeners, paste } from './clipboard.ts';
+import { recordLoads } from './loads.ts';
 import { steadyFocusListeners } from './steady-focus.ts';
 import { reportWalls } from './walls.ts';
 import { write } from './write.ts';
@@ -80,6 +81,7 @@ startOnce(WATCH_BINDING, (channel): Omit<WatchCommands, 'seal'> => {
       count: inputTimesByType.get(type)?.filter((time) => time >= since).length ?? 0,
       pageStart,
     }),
+    loads: recordLoads(),
     write,
     wall: walls.now,
     rescan() {
