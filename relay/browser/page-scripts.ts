@@ -1,7 +1,6 @@
-import { z } from 'zod';
+import type { Protocol } from 'devtools-protocol';
 import {
   commandExpression,
-  type PageMessage,
   SHIM_BINDING,
   type ShimCommands,
   WATCH_BINDING,
@@ -18,63 +17,17 @@ import type { EventTable } from './cdp-event.ts';
 import type { CdpSession } from './cdp-session.ts';
 import type { Context } from './contexts.ts';
 import type { Frame } from './frame.ts';
-import { contextIsGone } from './link/chrome-error.ts';
+import { contextIsGone, ifPageGone } from './link/chrome-error.ts';
+import { MissedMessages } from './missed/messages.ts';
+import { readPageMessage } from './page-messages.ts';
 import type { Tab } from './tab.ts';
-
-const short = z.string().max(4096);
-const launch = z.object({
-  url: z.string(),
-  noReferrer: z.boolean().optional(),
-  post: z.object({ enctype: short, fields: z.array(z.tuple([z.string(), z.string()])) }).optional(),
-});
-
-/** The page can reach the shim's binding, so nothing that comes through it is taken on trust. */
-const messageSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('secret'), value: short, replaces: short.optional() }),
-  z.object({ kind: z.literal('wall'), wall: z.enum(['password', 'passkey', 'code', 'sso', 'captcha']).nullable() }),
-  z.object({ kind: z.literal('copy'), items: z.record(short, z.string()) }),
-  z.object({ kind: z.literal('paste') }),
-  z.object({ kind: z.literal('tether') }),
-  z.object({ kind: z.literal('readClipboard'), ask: z.int() }),
-  z.object({ kind: z.literal('refused'), what: z.string().max(100) }),
-  z.object({ kind: z.literal('download'), url: z.string(), name: short, blob: z.int().optional() }),
-  z.object({
-    kind: z.literal('open'),
-    id: short,
-    launch,
-    name: short,
-    keepsOpener: z.boolean(),
-    storage: z.array(z.array(z.string())),
-    functions: z.array(short),
-  }),
-  z.object({
-    kind: z.literal('window'),
-    id: short,
-    deed: z.discriminatedUnion('act', [
-      z.object({ act: z.literal('post'), data: z.unknown(), targetOrigin: short }),
-      z.object({ act: z.literal('navigate'), launch }),
-      z.object({ act: z.literal('reload') }),
-      z.object({ act: z.literal('close') }),
-      z.object({ act: z.literal('write'), html: z.string() }),
-      z.object({ act: z.literal('call'), name: short, args: z.unknown() }),
-    ]),
-  }),
-]) satisfies z.ZodType<PageMessage>;
-
-export function readPageMessage(json: string): PageMessage | undefined {
-  try {
-    return json.length > LIMITS.messageBytes ? undefined : messageSchema.safeParse(JSON.parse(json)).data;
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    return undefined;
-  }
-}
 
 type Answer<F> = F extends (...args: never[]) => infer Result ? Result | undefined : never;
 
 /** Puts the watcher and the shim into every frame, and carries what they and the relay say to each other. */
 export class PageScripts {
   readonly #tab: Tab;
+  readonly #missed = new MissedMessages(this);
 
   constructor(tab: Tab) {
     this.#tab = tab;
@@ -95,12 +48,26 @@ export class PageScripts {
   }
 
   /** The answer is undefined if the frame has moved on. */
-  watcher<Name extends keyof WatchCommands>(frame: Frame, name: Name, ...args: Parameters<WatchCommands[Name]>) {
-    return this.#run(frame.context(WATCH_WORLD), name, args) as Promise<Answer<WatchCommands[Name]>>;
+  async watcher<Name extends keyof WatchCommands>(
+    frame: Frame,
+    name: Name,
+    ...args: Parameters<WatchCommands[Name]>
+  ): Promise<Answer<WatchCommands[Name]>> {
+    const context = frame.context(WATCH_WORLD);
+    return (await context?.session.post('Runtime.evaluate', command(context, name, args)))?.result.value;
   }
 
-  shim<Name extends keyof ShimCommands>(frame: Frame, name: Name, ...args: Parameters<ShimCommands[Name]>) {
-    return this.#run(frame.context(), name, args) as Promise<Answer<ShimCommands[Name]>>;
+  /** These carry what one window does to another, so they are held during a forced detach. */
+  async shim<Name extends keyof ShimCommands>(
+    frame: Frame,
+    name: Name,
+    ...args: Parameters<ShimCommands[Name]>
+  ): Promise<Answer<ShimCommands[Name]>> {
+    const { debuggee } = this.#tab;
+    if (!debuggee.isReady) await debuggee.whenReady().catch(ifPageGone);
+    const context = frame.context();
+    return (await context?.session.own('Runtime.evaluate', command(context, name, args)).catch(ifPageGone))?.result
+      .value;
   }
 
   /** For the agent. Chrome's `Page.setDocumentContent` would replace whichever document comes next, granted or not. */
@@ -138,8 +105,9 @@ export class PageScripts {
     );
   }
 
-  /** Secrets may have been filled in while the debugger was away. */
+  /** While the debugger was away, secrets may have been filled in, and popups or downloads asked for. */
   async rescan(): Promise<void> {
+    for (const frame of this.#tab.frames.all()) void this.#missed.askFor(frame);
     await Promise.all(this.#tab.frames.all().map((frame) => this.watcher(frame, 'rescan')));
   }
 
@@ -150,18 +118,12 @@ export class PageScripts {
       const message = readPageMessage(payload);
       const { frame } = context ?? {};
       if (!context || !frame || !message) return;
-      if (name === SHIM_BINDING ? context.isDefault : context.name === WATCH_WORLD) this.#tab.hear(message, frame);
+      const isOurs = name === SHIM_BINDING ? context.isDefault : context.name === WATCH_WORLD;
+      if (isOurs && (!message.mark || this.#missed.admits(message.mark, frame))) this.#tab.hear(message, frame);
     },
   };
+}
 
-  async #run(context: Context | undefined, name: string, args: unknown[]): Promise<unknown> {
-    const expression = commandExpression(name, args);
-    const reply = await context?.session.post('Runtime.evaluate', {
-      expression,
-      uniqueContextId: context.uniqueId,
-      returnByValue: true,
-      silent: true,
-    });
-    return reply?.result.value;
-  }
+function command({ uniqueId }: Context, name: string, args: unknown[]): Protocol.Runtime.EvaluateRequest {
+  return { expression: commandExpression(name, args), uniqueContextId: uniqueId, returnByValue: true, silent: true };
 }

@@ -56,7 +56,7 @@ export class Popups {
   async tether(): Promise<void> {
     const { debuggee, pages, frames, seal } = this.#tab;
     if (!this.#own || seal !== 'person') return;
-    for (let tries = 0; tries < 3 && !(await pages.shim(frames.main, 'attached')); tries++) {
+    for (let tries = 0; tries < 3 && !(debuggee.isReady && (await pages.shim(frames.main, 'attached'))); tries++) {
       debuggee.insists = true;
       if (!debuggee.isReady) debuggee.restart();
       await debuggee.whenReady().catch(ifPageGone);

@@ -7,7 +7,7 @@ import { type HostRule, hostOf } from '../protocol/rules.ts';
 import { blocksAndExceptions } from './blocks.ts';
 import { ifPageGone } from './link/chrome-error.ts';
 import type { Link } from './link/link.ts';
-import { readPageMessage } from './page-scripts.ts';
+import { readPageMessage } from './page-messages.ts';
 import { Spare } from './spare.ts';
 import { Tab } from './tab.ts';
 

@@ -58,7 +58,16 @@ export interface PageMessages {
   window: { id: string; deed: WindowAct };
 }
 
-export type PageMessage = { [Kind in keyof PageMessages]: { kind: Kind } & PageMessages[Kind] }[keyof PageMessages];
+/** A message's place among those of one document's shim. */
+export interface Mark {
+  script: string;
+  number: number;
+  isRetold?: boolean;
+}
+
+export type PageMessage = {
+  [Kind in keyof PageMessages]: { kind: Kind; mark?: Mark } & PageMessages[Kind];
+}[keyof PageMessages];
 
 /** What a page knows of one of its requests. The status is 0 where it may not know. */
 export interface Load {
@@ -93,6 +102,8 @@ export interface WindowFacts {
 
 export interface ShimCommands {
   seal(sealed: boolean): void;
+  /** Tells again what it has told from a time on, and gives the mark of its latest message. */
+  retell(since: number): Mark;
   answer(ask: number, items: ClipboardItems): void;
   /** Hands over, once, a blob that the page asked to download. */
   blob(id: number): Blob | undefined;

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { detachUntilLet, showMenu, withPasswordManager } from '../support/password-manager.ts';
+import { cuedPage, detachUntilLet, showMenu, withPasswordManager } from '../support/password-manager.ts';
 import { worldWith } from '../support/world.ts';
 
 const test = worldWith({ chrome: withPasswordManager });
@@ -158,4 +158,16 @@ test("a frame or link with an app's scheme opens nothing, and clicks still land"
     await page.click('#count');
     await expect.poll(() => site.visitsTo('/counted').length, { message: id, timeout: 5000 }).toBe(index + 1);
   }
+});
+
+test("Puppeteer's waits go on through a detach", async ({ agent, site, chrome }) => {
+  const { url, detach } = cuedPage({ site, chrome });
+  const page = await (await agent.puppeteer()).newPage();
+  await page.goto(url);
+  const waits = Promise.all([page.waitForSelector('hr'), page.waitForFunction('fetch("/waiting"), globalThis.total')]);
+  await site.untilVisited('/waiting');
+  await (await detach())();
+  await page.evaluate('document.body.append(document.createElement("hr")); total = 42');
+  const [rule, total] = await waits;
+  expect([await rule.evaluate(({ localName }) => localName), await total.jsonValue()]).toEqual(['hr', 42]);
 });

@@ -1,21 +1,12 @@
 /** Navigations and requests that a client has seen begin, and that go on while it can hear nothing. */
 import { expect } from 'vitest';
-import { detachUntilLet, showMenu, withPasswordManager } from '../support/password-manager.ts';
+import { cuedPage, withPasswordManager } from '../support/password-manager.ts';
 import { worldWith } from '../support/world.ts';
 
 const test = worldWith({ chrome: withPasswordManager });
 
 const ARRIVED = '<title>Arrived</title><script>onload = () => setTimeout(() => fetch("/arrived"))</script>';
 const CLIENTS = ['playwright', 'puppeteer'];
-
-/** A page that brings the other extension's frame on a cue from the server, since a tab that navigates takes no script. */
-function cuedPage({ site, chrome }, html = '') {
-  const cue = site.gate('/cue');
-  const url = site.page(`<body>${html}<script>fetch('/cue').then(() => ${showMenu})</script>`);
-  return { url, detach: () => detachUntilLet(chrome, cue.open) };
-}
-
-const untilVisited = (site, path) => expect.poll(() => site.visitsTo(path)).toHaveLength(1);
 
 const timings = CLIENTS.flatMap((client) => ['during', 'after'].map((when) => [client, when]));
 
@@ -27,11 +18,11 @@ test.for(timings)(
     const page = await (await agent[client]()).newPage();
     await page.goto(url);
     const going = page.goto(site.redirect(site.url('/slow', 'two.test')));
-    await untilVisited(site, '/slow');
+    await site.untilVisited('/slow');
     const letAttach = await detach();
     if (when === 'after') await letAttach();
     slow.open();
-    await untilVisited(site, '/arrived');
+    await site.untilVisited('/arrived');
     if (when === 'during') await letAttach();
     expect((await going).status()).toBe(200);
     expect(await page.title()).toBe('Arrived');
@@ -48,7 +39,7 @@ test.for(['no content', 'no answer'])(
     const responses = [];
     const slow = site.route('/slow', (_, response) => void responses.push(response));
     const going = page.goto(slow).catch(({ message }) => message);
-    await untilVisited(site, '/slow');
+    await site.untilVisited('/slow');
     const letAttach = await detach();
     const answer = (response) => void (outcome === 'no content' ? response.writeHead(204).end() : response.destroy());
     site.route('/slow', (_, response) => answer(response));
@@ -69,10 +60,10 @@ test("Puppeteer's wait for a form's answer ends when that came during a detach",
   await page.goto(url);
   const arrival = page.waitForNavigation();
   await page.click('button');
-  await untilVisited(site, '/slow');
+  await site.untilVisited('/slow');
   const letAttach = await detach();
   slow.open();
-  await untilVisited(site, '/arrived');
+  await site.untilVisited('/arrived');
   await letAttach();
   expect((await arrival).status()).toBe(200);
 });
@@ -81,10 +72,10 @@ test('agent-browser opens a page that finishes loading during a detach', async (
   const { url, detach } = cuedPage({ site, chrome }, `${ARRIVED}<img src=/picture>`);
   const picture = site.gate('/picture');
   const opening = agent.agentBrowser('open', url);
-  await untilVisited(site, '/cue');
+  await site.untilVisited('/cue');
   const letAttach = await detach();
   picture.open();
-  await untilVisited(site, '/arrived');
+  await site.untilVisited('/arrived');
   await letAttach();
   expect(await opening).toContain('Arrived');
 });
@@ -159,7 +150,7 @@ test('a request that is sent on to another host while the debugger comes back sh
     'bank.test',
   );
   responses[0].writeHead(302, { location }).end();
-  await untilVisited(site, '/got');
+  await site.untilVisited('/got');
   await chrome.inExtension(() => globalThis.letReply());
   await page.evaluate('1');
   await expect(page.send('Network.getResponseBody', { requestId })).rejects.toThrow('bank.test');

@@ -62,3 +62,10 @@ export async function detachUntilLet(chrome: Chrome, bringMenu: () => unknown) {
   await eventually(() => chrome.inExtension(() => Boolean(globalThis.letAttach)));
   return () => chrome.inExtension(() => globalThis.letAttach());
 }
+
+/** A page that brings the menu on a cue from the server, which reaches it even while its tab takes no script. */
+export function cuedPage({ site, chrome }, html = '') {
+  const cue = site.gate('/cue');
+  const url = site.page(`<body>${html}<script>fetch('/cue').then(() => ${showMenu})</script>`);
+  return { url, detach: () => detachUntilLet(chrome, cue.open) };
+}

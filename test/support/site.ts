@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { buffer } from 'node:stream/consumers';
+import { eventually } from './processes.ts';
 
 export interface Visit {
   host: string;
@@ -74,6 +75,10 @@ export class Site {
 
   visitsTo(path: string) {
     return this.visits.filter((visit) => visit.path === path);
+  }
+
+  untilVisited(path: string) {
+    return eventually(() => this.visitsTo(path).length > 0);
   }
 
   async dispose() {

@@ -2,6 +2,7 @@ import { asChromeWould, contextIsGone } from '../../agents/tab.ts';
 import { RESERVED_PREFIX } from '../../page/messages.ts';
 import type { CdpParams, RawJson } from '../../protocol/cdp.ts';
 import { devToolsErrors } from '../../protocol/errors/devtools.ts';
+import { hasCode } from '../../protocol/errors/relay-error.ts';
 import { LIMITS } from '../../protocol/limits.ts';
 import { survivingFocus } from '../focusing.ts';
 import { configure, forward, inPage, send, setting, switchable, tidy } from '../forward.ts';
@@ -13,6 +14,10 @@ export function unreserved(name: unknown, field: string): string {
   return name as string;
 }
 
+function rethrow(error: unknown): never {
+  throw hasCode(error, 'INTERRUPTED') ? devToolsErrors.scriptInterrupted() : error;
+}
+
 /**
  * Binds a script to one document. Chrome would hold it during a navigation and then run it on the new page, granted or
  * not. A script that named no context is meant for whatever page is there, so it goes through the guard again.
@@ -20,7 +25,7 @@ export function unreserved(name: unknown, field: string): string {
 async function sendBound(call: PageCall<object>, { context: named }: Scope): Promise<RawJson> {
   const { session } = call.attachment;
   const params = call.params as Record<string, unknown>;
-  if (params.objectId !== undefined || session.isWorker) return send(call);
+  if (params.objectId !== undefined || session.isWorker) return send(call).catch(rethrow);
   if ('contextId' in params || 'executionContextId' in params) params.contextId = params.executionContextId = undefined;
   const current = () => named ?? session.frame?.context();
   for (let isFirst = true; ; isFirst = false) {
@@ -42,7 +47,7 @@ async function sendBound(call: PageCall<object>, { context: named }: Scope): Pro
       params.uniqueContextId = context.uniqueId;
       return await session.sendRaw(call.method, params);
     } catch (error) {
-      if (!contextIsGone(error)) throw error;
+      if (!contextIsGone(error)) rethrow(error);
       if (named || !(await session.tab.until(() => current() !== context, 1000))) throw asChromeWould.noContext();
     }
   }

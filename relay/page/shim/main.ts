@@ -6,11 +6,16 @@ import { divertClipboard } from './clipboard.ts';
 import { DefaultActions } from './default-actions.ts';
 import { Downloads } from './downloads.ts';
 import { linkActions } from './links.ts';
+import { Outbox } from './outbox.ts';
 import { wrap, wrapSetter } from './patch.ts';
 import { refusePrompts } from './prompts.ts';
 import { Windows } from './windows.ts';
 
 startOnce(SHIM_BINDING, (channel): Omit<ShimCommands, 'seal'> => {
+  // A secret must not wait behind a message that was lost.
+  const secrets = new SecretFields(channel.tell);
+  const outbox = new Outbox(channel.tell);
+  channel.tell = outbox.tell;
   const windows = new Windows(channel);
   const downloads = new Downloads(channel);
   const actions = new DefaultActions(linkActions(channel, windows, downloads));
@@ -29,7 +34,6 @@ startOnce(SHIM_BINDING, (channel): Omit<ShimCommands, 'seal'> => {
   });
 
   // The watcher's world hears neither of values that script sets nor of what happens inside shadow roots.
-  const secrets = new SecretFields(channel.tell);
   wrapSetter(HTMLInputElement.prototype, 'value', (field, _, native) => {
     native();
     secrets.check(field);
@@ -53,5 +57,5 @@ startOnce(SHIM_BINDING, (channel): Omit<ShimCommands, 'seal'> => {
   }
   performance.addEventListener(REOPENED_EVENT, () => actions.listen(window));
 
-  return { ...windows.commands, blob: downloads.take, answer: divertClipboard(channel) };
+  return { ...windows.commands, retell: outbox.retell, blob: downloads.take, answer: divertClipboard(channel) };
 });

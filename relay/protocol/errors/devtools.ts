@@ -19,5 +19,11 @@ export const devToolsErrors = {
       'NOT_ALLOWED',
       `The cookie ${JSON.stringify(name)} is the person's, and changing it could sign them out.`,
     ),
+  /** Puppeteer's waits start again on these first words, as they do after a navigation. */
+  scriptInterrupted: () =>
+    new RelayError(
+      'INTERRUPTED',
+      'Execution context was destroyed: the connection to the tab broke, and the script may have run. Look at the page before retrying.',
+    ),
   notReading: () => new RelayError('TOO_MANY', 'Too many events were left unread. Reconnect.'),
 };
