@@ -1,10 +1,13 @@
 import type { CdpEvent } from './cdp-event.ts';
 import type { CdpSession } from './cdp-session.ts';
 
-const MOST_LINES = 500;
+export const MOST_LINES = 500;
 const MOST_CHARS = 1_000_000;
 
 export type ConsoleEvent = CdpEvent<'Runtime.consoleAPICalled'> | CdpEvent<'Runtime.exceptionThrown'>;
+
+export const isConsoleEvent = (event: CdpEvent): event is ConsoleEvent =>
+  event.method === 'Runtime.consoleAPICalled' || event.method === 'Runtime.exceptionThrown';
 
 /** The latest console lines and uncaught errors of a tab's current page that the agent may see. */
 export class Console {
@@ -12,8 +15,8 @@ export class Console {
   #chars = 0;
 
   add(event: CdpEvent, session: CdpSession): void {
-    if (event.method !== 'Runtime.consoleAPICalled' && event.method !== 'Runtime.exceptionThrown') return;
-    this.#lines.push({ event: event as ConsoleEvent, session });
+    if (!isConsoleEvent(event)) return;
+    this.#lines.push({ event, session });
     this.#chars += event.raw.length;
     while (this.#lines.length > MOST_LINES || this.#chars > MOST_CHARS)
       this.#chars -= this.#lines.shift()?.event.raw.length ?? 0;

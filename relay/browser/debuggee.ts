@@ -38,6 +38,7 @@ export class Debuggee {
   #connecting = false;
   #failure: RelayError | undefined;
   #retry: NodeJS.Timeout | undefined;
+  #patience: NodeJS.Timeout | undefined;
   /** Counts Chrome's sessions. Remote objects belong to one of them. */
   generation = 0;
   isReady = false;
@@ -48,6 +49,11 @@ export class Debuggee {
     this.#tab = tab;
     this.#inputs = new Inputs(tab);
     this.#inputLine = new InputLine(tab);
+  }
+
+  /** It has only just gone, and nothing says that it will stay away. */
+  get isExpectedBack(): boolean {
+    return !this.isReady && this.#patience !== undefined && this.#failure === undefined;
   }
 
   find(childId: string | null): CdpSession | undefined {
@@ -125,6 +131,7 @@ export class Debuggee {
   /** Chrome's session is over, and with it every enable, script, child session and remote object. */
   drop(): void {
     const tab = this.#tab;
+    if (this.isReady && !tab.gone) this.#expectBack();
     this.generation++;
     this.isReady = this.#connecting = false;
     this.#failure = undefined;
@@ -138,7 +145,16 @@ export class Debuggee {
     }
     tab.dialogs.forget();
     tab.awake.forget();
+    tab.news.forget();
     tab.announce();
+  }
+
+  #expectBack(): void {
+    clearTimeout(this.#patience);
+    this.#patience = setTimeout(() => {
+      this.#patience = undefined;
+      if (!this.#tab.gone) this.#tab.announce();
+    }, HOLD_MS).unref();
   }
 
   /** Unless that has happened already. */

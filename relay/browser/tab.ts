@@ -19,13 +19,13 @@ import type { Frame } from './frame.ts';
 import { Frames } from './frames.ts';
 import { Interception } from './interception.ts';
 import { ifPageGone } from './link/chrome-error.ts';
-import { MissedRequests } from './missed/requests.ts';
 import { Network } from './network.ts';
 import { PageScripts } from './page-scripts.ts';
 import { type TabPolicy, UNOWNED } from './policy.ts';
 import { Popups } from './popups.ts';
 import type { Profile } from './profile.ts';
-import { consoleWarning, screen } from './screen.ts';
+import { consoleWarning } from './screen.ts';
+import { News } from './sharing/news.ts';
 import { type Observer, observe } from './sharing/observer.ts';
 
 /** Who has a sealed tab: the person, in front, or the relay while it signs in, in it or `beside` it in another. */
@@ -60,11 +60,11 @@ export class Tab extends EventEmitter<TabEvents> {
   readonly downloads = new Downloads(this);
   readonly popups = new Popups(this);
   readonly console = new Console();
+  readonly news = new News(this);
   /** The names of the isolated worlds that DevTools clients have made. */
   readonly clientWorlds = new Set<string>();
   /** What the relay did in the page's way, for the agent to be told. Whoever tells it empties the list. */
   readonly notices: string[] = [];
-  readonly #missedRequests = new MissedRequests(this);
   readonly #tables: EventTable[];
 
   readonly #ending = new AbortController();
@@ -131,10 +131,10 @@ export class Tab extends EventEmitter<TabEvents> {
 
   /** Clients hear nothing, and the relay itself lets waiting frames and requests go on. */
   get isSuspended(): boolean {
-    return this.#isMuted || this.seal !== undefined || !this.frames.main.visible || !this.debuggee.isReady;
+    return this.isMuted || this.seal !== undefined || !this.frames.main.visible || !this.debuggee.isReady;
   }
 
-  get #isMuted(): boolean {
+  get isMuted(): boolean {
     return this.isPaused || this.opening || this.detours > 0;
   }
 
@@ -160,13 +160,15 @@ export class Tab extends EventEmitter<TabEvents> {
     const { visible } = this.frames.main;
     if (this.#wasVisible && !visible) this.hidings++;
     this.#wasVisible = visible;
+    const isRecovering = this.debuggee.isExpectedBack && !this.isWithheld;
     for (const session of this.root.tree()) {
       if (this.isSuspended || !session.visible) {
         session.letRun();
         session.interception.release();
+        for (const { view } of session.isWorker ? [] : session.attachments) view.contexts.awaitRecovery(isRecovering);
       } else for (const { view } of session.attachments) view.catchUp();
     }
-    this.#missedRequests.update();
+    this.news.catchUp();
     this.emit('step');
   }
 
@@ -196,13 +198,7 @@ export class Tab extends EventEmitter<TabEvents> {
     if (!session || this.gone) return;
     const event = new CdpEvent(method as CdpEventName, params);
     for (const table of this.#tables) lookUp(table, event, session);
-    if (this.seal || !this.debuggee.isReady) return;
-    const shown = screen(event, session);
-    if (!shown) return;
-    this.console.add(shown, session);
-    if (this.#isMuted) return;
-    this.#missedRequests.note(shown, session);
-    for (const attachment of session.attachments) attachment.deliver(shown);
+    this.news.pass(event, session);
   }
 
   hear(message: PageMessage, frame: Frame): void {
@@ -266,6 +262,7 @@ export class Tab extends EventEmitter<TabEvents> {
     const before = this.seal;
     if (seal === before) return;
     this.seal = seal;
+    this.news.skipToNow();
     this.hidings++;
     this.debuggee.drop();
     this.emit('change');

@@ -8,6 +8,9 @@ const LONGEST_FOCUS_SCRIPT = 1000;
 /** How agent-browser and Puppeteer focus an element, less white space. Running either again changes nothing. */
 const ONLY_FOCUSES =
   /^(function\(\)\{this|element=>\{if\(!\(elementinstanceofHTMLElement\)\)\{[^{}]*\}returnelement)\.focus\(\);?\}(\/\/.*)?$/;
+/** How agent-browser then empties it, which it may do twice as well. */
+const ONLY_EMPTIES =
+  /^function\(\)\{this\.select&&this\.select\(\);this\.value='';this\.dispatchEvent\(newEvent\('input',[^()]*\)\);\}$/;
 
 interface Focused {
   objectId: string;
@@ -32,7 +35,8 @@ export function survivingFocus(route: Route<'Runtime.callFunctionOn'>): Route<'R
       const objectId = subjectOf(call.params)?.objectId;
       if (!attachment || typeof objectId !== 'string' || typeof source !== 'string') return route.run(call);
       const { session } = attachment;
-      const focuses = source.length <= LONGEST_FOCUS_SCRIPT && ONLY_FOCUSES.test(source.replace(/\s/g, ''));
+      const gist = source.length <= LONGEST_FOCUS_SCRIPT ? source.replace(/\s/g, '') : '';
+      const focuses = ONLY_FOCUSES.test(gist);
       if (focuses && focusedByAttachment.get(attachment)?.objectId !== objectId && !session.tab.isWithheld) {
         const node = { objectId };
         resolveScope(attachment, node);
@@ -49,7 +53,9 @@ export function survivingFocus(route: Route<'Runtime.callFunctionOn'>): Route<'R
       };
       return runOn(objectId).catch(async (error) => {
         const backendNodeId = await focused.backendNodeId;
-        const isRepeatable = contextIsGone(error) || objectIsGone(error) || (focuses && hasCode(error, 'INTERRUPTED'));
+        const mayRunTwice = focuses || ONLY_EMPTIES.test(gist);
+        const isRepeatable =
+          contextIsGone(error) || objectIsGone(error) || (mayRunTwice && hasCode(error, 'INTERRUPTED'));
         if (!isRepeatable || backendNodeId === undefined) throw error;
         const fresh = await session.sendRaw('DOM.resolveNode', { backendNodeId, executionContextId });
         if (session.frame?.loaderId !== focused.loaderId) throw error;

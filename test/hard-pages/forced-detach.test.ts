@@ -171,3 +171,34 @@ test("Puppeteer's waits go on through a detach", async ({ agent, site, chrome })
   const [rule, total] = await waits;
   expect([await rule.evaluate(({ localName }) => localName), await total.jsonValue()]).toEqual(['hr', 42]);
 });
+
+test("Playwright's scripts wait while the debugger is away, but not through a pause", async ({
+  agent,
+  site,
+  chrome,
+  person,
+}) => {
+  const page = await (await agent.playwright()).newPage();
+  await page.goto(site.page('<title>Orders</title>'));
+  const detach = () => detachUntilLet(chrome, () => page.evaluate(`void setTimeout(() => ${showMenu}, 100)`));
+  let letAttach = await detach();
+  const title = page.evaluate('document.title');
+  await letAttach();
+  expect(await title).toBe('Orders');
+
+  letAttach = await detach();
+  const refused = expect(page.evaluate('document.title')).rejects.toThrow();
+  await person.call('pause');
+  await refused;
+  await letAttach();
+  await person.call('resume');
+  await expect.poll(() => page.evaluate('document.title')).toBe('Orders');
+});
+
+test('agent-browser fills a field although the detach comes as it empties that', async ({ agent, site }) => {
+  const linger = 'for (const end = Date.now() + 200; Date.now() < end; );';
+  const once = `this.oninput = null; window.${showMenu}; ${linger}`;
+  await agent.agentBrowser('open', site.page(`<input value=old oninput="${once}">`));
+  await agent.agentBrowser('fill', 'input', 'new');
+  expect(await agent.agentBrowser('get', 'value', 'input')).toBe('new');
+});

@@ -1,6 +1,7 @@
 /** Navigations and requests that a client has seen begin, and that go on while it can hear nothing. */
 import { expect } from 'vitest';
 import { cuedPage, withPasswordManager } from '../support/password-manager.ts';
+import { eventually } from '../support/processes.ts';
 import { worldWith } from '../support/world.ts';
 
 const test = worldWith({ chrome: withPasswordManager });
@@ -126,9 +127,11 @@ test('a request that is sent on to another host while the debugger comes back sh
   site.route('/hop', (_, response) => void responses.push(response));
   const page = await (await agent.cdp()).open(url);
   await page.send('Network.enable');
-  const sent = page.next('Network.requestWillBeSent');
   await page.evaluate(`void Object.assign(new Image(), { src: '/hop', onload: () => fetch('/got') })`);
-  const { requestId } = await sent;
+  await site.untilVisited('/hop');
+  const { requestId } = await eventually(() =>
+    page.events('Network.requestWillBeSent').find(({ request }) => request.url.endsWith('/hop')),
+  );
   const letAttach = await detach();
   // The relay is not ready before it has this reply, by when Chrome keeps bodies again.
   await chrome.inExtension(() => {

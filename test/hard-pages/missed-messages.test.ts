@@ -79,3 +79,32 @@ test('a new relay does not open again what the one before has opened', async ({ 
   await site.untilVisited('/second');
   expect([await countTabs(), site.visitsTo('/first').length]).toEqual([before + 1, 1]);
 });
+
+test('what a page logs and throws meanwhile is told once', async ({ agent, site, chrome }) => {
+  const go = site.gate('/go');
+  const script = "console.log('during'); queueMicrotask(() => { throw new Error('broken') })";
+  const { url, detach } = cuedPage({ site, chrome }, `<script>console.log('before')</script>${onGo(script)}`);
+  const page = await (await agent.playwright()).newPage();
+  const lines = [];
+  page.on('console', (line) => lines.push(line.text())).on('pageerror', ({ message }) => lines.push(message));
+  await page.goto(url);
+  await duringDetach(site, detach, go);
+  await page.evaluate("console.log('after')");
+  expect(lines).toEqual(['before', 'during', 'broken', 'after']);
+});
+
+test('what a page logs while the person has it is never told', async ({ agent, site, person }) => {
+  const go = site.gate('/go');
+  const page = await (await agent.playwright()).newPage();
+  const lines = [];
+  page.on('console', (line) => lines.push(line.text()));
+  await page.goto(site.page(onGo("console.log('private')")));
+  const { profile, tabs } = (await person.call('status')).agents.find(({ id }) => id === agent.id);
+  const tab = { profile, tabId: tabs[0].id };
+  await person.call('tabs.show', tab);
+  go.open();
+  await site.untilVisited('/done');
+  await person.call('tabs.handBack', tab);
+  await page.evaluate("console.log('after')");
+  expect(lines).toEqual(['after']);
+});

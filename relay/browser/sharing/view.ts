@@ -1,8 +1,8 @@
 import { CdpEvent } from '../cdp-event.ts';
 import type { CdpSession } from '../cdp-session.ts';
-import type { Context } from '../contexts.ts';
 import type { Frame } from '../frame.ts';
 import type { Attachment } from './attachment.ts';
+import { KnownContexts } from './known-contexts.ts';
 
 /**
  * What one client knows of a session's frames, contexts, children and dialog. `catchUp` tells it the difference from
@@ -10,12 +10,12 @@ import type { Attachment } from './attachment.ts';
  * of a pause, a seal or a forced detach.
  */
 export class View {
+  readonly contexts: KnownContexts;
   readonly #attachment: Attachment;
   /** For each frame that the client knows, the order of the last milestone that it has had. */
   readonly #frames = new Map<Frame, number>();
   readonly #away = new WeakSet<Frame>();
   readonly #seenNavigating = new WeakSet<Frame>();
-  readonly #contexts = new Set<Context>();
   readonly #childrenBySession = new Map<CdpSession, Attachment>();
   #knowsScriptLoaded = false;
   #firstTree: 'unasked' | 'awaited' | 'known' = 'unasked';
@@ -23,6 +23,7 @@ export class View {
 
   constructor(attachment: Attachment) {
     this.#attachment = attachment;
+    this.contexts = new KnownContexts(attachment);
   }
 
   start(domain: string): void {
@@ -38,7 +39,7 @@ export class View {
 
   stop(domain: string): void {
     if (domain === 'Page') this.#frames.clear();
-    if (domain === 'Runtime') this.#contexts.clear();
+    if (domain === 'Runtime') this.contexts.clear();
   }
 
   /**
@@ -109,13 +110,7 @@ export class View {
     for (const frame of frames) this.#announceReturn(frame);
     this.#retract(new Set(frames));
     for (const frame of frames) this.#announceFrame(frame);
-    if (domains.has('Runtime')) {
-      for (const context of session.contextsById.values()) {
-        if (this.#contexts.has(context) || !context.isAgents) continue;
-        this.#contexts.add(context);
-        this.#attachment.deliver(context.announcement);
-      }
-    }
+    if (domains.has('Runtime')) this.contexts.announceNew();
     if (session.hasLoadedScript && !this.#knowsScriptLoaded && domains.has('Runtime')) {
       this.#knowsScriptLoaded = true;
       this.#attachment.sink.event(new CdpEvent('Inspector.workerScriptLoaded', '{}'));
@@ -130,13 +125,7 @@ export class View {
   }
 
   #retract(shown: Set<Frame>): void {
-    const attachment = this.#attachment;
-    for (const context of this.#contexts) {
-      if (context.isAlive && context.isAgents) continue;
-      this.#contexts.delete(context);
-      const params = { executionContextId: context.id, executionContextUniqueId: context.uniqueId };
-      attachment.deliver(CdpEvent.of('Runtime.executionContextDestroyed', params));
-    }
+    this.contexts.retractGone();
     for (const frame of [...this.#frames.keys()].reverse()) if (!shown.has(frame)) this.#retractFrame(frame);
     for (const [session, child] of this.#childrenBySession) if (!session.visible) this.withdraw(child);
   }
