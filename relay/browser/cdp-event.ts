@@ -11,7 +11,9 @@ export class CdpEvent<Name extends CdpEventName = CdpEventName> {
   ) {}
 
   static of<Name extends CdpEventName>(method: Name, params: CdpEventParams<Name>): CdpEvent<Name> {
-    return new CdpEvent(method, JSON.stringify(params));
+    const event = new CdpEvent(method, JSON.stringify(params));
+    event.#params = params;
+    return event;
   }
 
   get params(): CdpEventParams<Name> {

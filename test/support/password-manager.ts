@@ -4,8 +4,8 @@ import { type Chrome, pairedExtension } from './chrome.ts';
 import { eventually } from './processes.ts';
 import type { TestRelay } from './relay.ts';
 
-/** Its content script, which does what the page's `data-menu` attribute asks for. */
-const CONTENT_SCRIPT = `
+/** It runs before the page's own scripts, since one for the document's end may come well after that. */
+const START_SCRIPT = `
   globalThis.vault = 'the password manager knows this';
   const addMenu = () => {
     const holder = document.createElement('div');
@@ -16,6 +16,11 @@ const CONTENT_SCRIPT = `
     document.body.append(holder);
     document.body.dataset.menus = String(Number(document.body.dataset.menus ?? 0) + 1);
   };
+  addEventListener('show-menu', addMenu);
+`;
+
+/** Does what the page's `data-menu` attribute asks for. */
+const END_SCRIPT = `
   const when = document.querySelector('[data-menu]')?.dataset.menu;
   if (when === 'load') addMenu();
   if (when === 'focus') addEventListener('focusin', ({ target }) => target.matches('input') && addMenu());
@@ -24,7 +29,6 @@ const CONTENT_SCRIPT = `
     addMenu();
     setInterval(addMenu, 1500);
   }
-  addEventListener('show-menu', addMenu);
 `;
 
 /** Chrome's options for a profile that also has an extension which, like a password manager, puts frames into pages. */
@@ -34,11 +38,17 @@ export function withPasswordManager(relay: TestRelay) {
     manifest_version: 3,
     name: 'Password manager',
     version: '1',
-    content_scripts: [{ matches: ['<all_urls>'], js: ['content.js'], all_frames: true, run_at: 'document_end' }],
+    content_scripts: ['start', 'end'].map((at) => ({
+      matches: ['<all_urls>'],
+      js: [`${at}.js`],
+      all_frames: true,
+      run_at: `document_${at}`,
+    })),
     web_accessible_resources: [{ resources: ['menu.html'], matches: ['<all_urls>'] }],
   };
   writeFileSync(join(dir, 'manifest.json'), JSON.stringify(manifest));
-  writeFileSync(join(dir, 'content.js'), CONTENT_SCRIPT);
+  writeFileSync(join(dir, 'start.js'), START_SCRIPT);
+  writeFileSync(join(dir, 'end.js'), END_SCRIPT);
   writeFileSync(join(dir, 'menu.html'), '<p>Fill a password');
   return { extensions: [pairedExtension(relay), dir] };
 }

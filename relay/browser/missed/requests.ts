@@ -10,6 +10,8 @@ const MOST_REQUESTS = 1000;
 /** How far the page's time for the start of a request may be from the debugger's. */
 const SAME_START_MS = 25;
 
+type Outcome = Pick<Load, 'status' | 'hasEnded'>;
+
 interface ToldRequest {
   requestId: string;
   session: CdpSession;
@@ -20,7 +22,7 @@ interface ToldRequest {
   /** Before any redirect, which is how the page knows it. */
   url: string;
   startedAt: number;
-  hasResponse: boolean;
+  status?: number;
   hasEnded: boolean;
   /** Its end may be what it takes to tell another's from it. */
   hasTwinInDoubt?: boolean;
@@ -39,9 +41,14 @@ export class MissedRequests {
   /** For each event that clients are told of. */
   note(event: CdpEvent, session: CdpSession): void {
     if (event.is('Network.requestWillBeSent')) this.#add(event.params, session);
-    else if (event.is('Network.responseReceived')) this.#mark(event.params.requestId, 'hasResponse');
-    else if (event.is('Network.loadingFinished') || event.is('Network.loadingFailed'))
-      this.#mark(event.params.requestId, 'hasEnded');
+    else if (event.is('Network.responseReceived')) {
+      const request = this.#requestsById.get(event.params.requestId);
+      if (request) request.status = event.params.response.status;
+    } else if (event.is('Network.loadingFinished') || event.is('Network.loadingFailed')) {
+      const request = this.#requestsById.get(event.params.requestId);
+      if (request) request.hasEnded = true;
+      if (request?.hasTwinInDoubt) void this.#catchUp(request.frame);
+    }
   }
 
   update(): void {
@@ -63,17 +70,9 @@ export class MissedRequests {
       type,
       url: request.url,
       startedAt: wallTime * 1000,
-      hasResponse: false,
       hasEnded: false,
     });
     dropOldest(this.#requestsById, MOST_REQUESTS);
-  }
-
-  #mark(requestId: string, stage: 'hasResponse' | 'hasEnded'): void {
-    const request = this.#requestsById.get(requestId);
-    if (!request) return;
-    request[stage] = true;
-    if (stage === 'hasEnded' && request.hasTwinInDoubt) void this.#catchUp(request.frame);
   }
 
   async #catchUp(frame: Frame): Promise<void> {
@@ -91,12 +90,12 @@ export class MissedRequests {
     if (!loads || !frame.visible || frame.loaderId !== loaderId || this.tab.isSuspended) return;
     const resources = requests.filter(({ type }) => type !== 'Document');
     for (const request of open) {
-      const load = request.type === 'Document' ? loads.document : loadOf(request, resources, loads.resources);
-      if (load && !request.hasEnded) this.#tell(request, load);
+      const outcome = request.type === 'Document' ? loads.document : outcomeOf(request, resources, loads.resources);
+      if (outcome && !request.hasEnded) this.#tell(request, outcome);
     }
   }
 
-  #tell(request: ToldRequest, { status, hasEnded }: Load): void {
+  #tell(request: ToldRequest, { status, hasEnded }: Outcome): void {
     const { requestId, session, frame, loaderId, type, url } = request;
     const tell = (event: CdpEvent) => {
       this.note(event, session);
@@ -108,7 +107,7 @@ export class MissedRequests {
       return;
     }
     // The page is not told the status of every request to another origin.
-    if (status > 0 && !request.hasResponse) {
+    if (status > 0 && request.status === undefined) {
       const response = { ...BARE_RESPONSE, url, status };
       tell(
         CdpEvent.of('Network.responseReceived', {
@@ -135,13 +134,23 @@ const BARE_RESPONSE = {
   securityState: 'unknown',
 } as const;
 
-/** Requests for one address at one moment can be told apart only by their order, so only once all of them have ended. */
-function loadOf(request: ToldRequest, requests: ToldRequest[], loads: Load[]): Load | undefined {
-  const alike = <Item extends Pick<Load, 'url' | 'startedAt'>>(items: Item[]) =>
-    items
-      .filter(({ url, startedAt }) => url === request.url && Math.abs(startedAt - request.startedAt) < SAME_START_MS)
-      .sort((one, other) => one.startedAt - other.startedAt);
-  const [twins, ended] = [alike(requests), alike(loads)];
-  request.hasTwinInDoubt = ended.length > 0 && ended.length < twins.length;
-  return twins.length === ended.length ? ended[twins.indexOf(request)] : undefined;
+/**
+ * Requests for one address at about one time cannot be told apart. So one is known to have ended only once all of them
+ * have, and its status only if those that were missed agree.
+ */
+function outcomeOf(request: ToldRequest, requests: ToldRequest[], loads: Load[]): Outcome | undefined {
+  const starts = requests.filter(({ url }) => url === request.url).map(({ startedAt }) => startedAt);
+  const reach = (edge: number, start: number) => (Math.abs(start - edge) < 2 * SAME_START_MS ? start : edge);
+  const first = starts.filter((start) => start < request.startedAt).reduceRight(reach, request.startedAt);
+  const last = starts.filter((start) => start > request.startedAt).reduce(reach, request.startedAt);
+  const isTwin = ({ url, startedAt }: ToldRequest | Load) =>
+    url === request.url && startedAt > first - SAME_START_MS && startedAt < last + SAME_START_MS;
+  const twins = requests.filter(isTwin);
+  const statuses = loads.filter(isTwin).map(({ status }) => status);
+  request.hasTwinInDoubt = statuses.length > 0 && statuses.length < twins.length;
+  if (statuses.length !== twins.length) return undefined;
+  for (const { hasEnded, status = 0 } of twins)
+    if (hasEnded && statuses.includes(status)) statuses.splice(statuses.indexOf(status), 1);
+  const [status = 0, ...others] = new Set(statuses);
+  return { status: others.length === 0 ? status : 0, hasEnded: true };
 }
