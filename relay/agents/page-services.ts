@@ -19,7 +19,7 @@ export class PageServices {
       const clipboard = frame.open ? this.#clipboard : {};
       if (message.kind === 'copy' && frame.visible) this.#clipboard = message.items;
       else if (message.kind === 'paste') void tab.pages.watcher(frame, 'paste', clipboard);
-      else if (message.kind === 'readClipboard') void tab.pages.shim(frame, 'answer', message.ask, clipboard);
+      else if (message.kind === 'readClipboard') void tab.pages.shimWhenBack(frame, 'answer', message.ask, clipboard);
       else if (message.kind === 'secret') {
         const { value, replaces } = message;
         // A key that the agent adds to a secret must not make the secret itself forgotten.

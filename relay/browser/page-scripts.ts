@@ -48,26 +48,29 @@ export class PageScripts {
   }
 
   /** The answer is undefined if the frame has moved on. */
-  async watcher<Name extends keyof WatchCommands>(
-    frame: Frame,
-    name: Name,
-    ...args: Parameters<WatchCommands[Name]>
-  ): Promise<Answer<WatchCommands[Name]>> {
-    const context = frame.context(WATCH_WORLD);
-    return (await context?.session.post('Runtime.evaluate', command(context, name, args)))?.result.value;
+  watcher<Name extends keyof WatchCommands>(frame: Frame, name: Name, ...args: Parameters<WatchCommands[Name]>) {
+    return run(frame.context(WATCH_WORLD), name, args) as Promise<Answer<WatchCommands[Name]>>;
   }
 
-  /** These carry what one window does to another, so they are held during a forced detach. */
-  async shim<Name extends keyof ShimCommands>(
+  shim<Name extends keyof ShimCommands>(frame: Frame, name: Name, ...args: Parameters<ShimCommands[Name]>) {
+    return run(frame.context(), name, args) as Promise<Answer<ShimCommands[Name]>>;
+  }
+
+  /** Like `shim`, but held during a forced detach. It is for this document alone, and for what even a sealed one may get. */
+  async shimWhenBack<Name extends 'receive' | 'learn' | 'retell' | 'answer'>(
     frame: Frame,
     name: Name,
     ...args: Parameters<ShimCommands[Name]>
-  ): Promise<Answer<ShimCommands[Name]>> {
-    const { debuggee } = this.#tab;
-    if (!debuggee.isReady) await debuggee.whenReady().catch(ifPageGone);
-    const context = frame.context();
-    return (await context?.session.own('Runtime.evaluate', command(context, name, args)).catch(ifPageGone))?.result
-      .value;
+  ): Promise<Answer<ShimCommands[Name]> | undefined> {
+    const tab = this.#tab;
+    const { loaderId } = frame;
+    try {
+      if (!tab.debuggee.isReady) await tab.debuggee.whenReady();
+      const context = frame.loaderId === loaderId ? frame.context() : undefined;
+      return (await context?.session.own('Runtime.evaluate', command(context, name, args)))?.result.value;
+    } catch (error) {
+      return tab.gone ? undefined : ifPageGone(error);
+    }
   }
 
   /** For the agent. Chrome's `Page.setDocumentContent` would replace whichever document comes next, granted or not. */
@@ -126,4 +129,8 @@ export class PageScripts {
 
 function command({ uniqueId }: Context, name: string, args: unknown[]): Protocol.Runtime.EvaluateRequest {
   return { expression: commandExpression(name, args), uniqueContextId: uniqueId, returnByValue: true, silent: true };
+}
+
+async function run(context: Context | undefined, name: string, args: unknown[]): Promise<unknown> {
+  return (await context?.session.post('Runtime.evaluate', command(context, name, args)))?.result.value;
 }

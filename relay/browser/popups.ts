@@ -56,7 +56,7 @@ export class Popups {
   async tether(): Promise<void> {
     const { debuggee, pages, frames, seal } = this.#tab;
     if (!this.#own || seal !== 'person') return;
-    for (let tries = 0; tries < 3 && !(debuggee.isReady && (await pages.shim(frames.main, 'attached'))); tries++) {
+    for (let tries = 0; tries < 3 && !(await pages.shim(frames.main, 'attached')); tries++) {
       debuggee.insists = true;
       if (!debuggee.isReady) debuggee.restart();
       await debuggee.whenReady().catch(ifPageGone);
@@ -123,7 +123,7 @@ export class Popups {
   end(): void {
     if (this.#own) this.#own.opener.session.tab.popups.#release(this.#own);
     for (const { popup } of this.#bonds)
-      if (popup) void popup.pages.shim(popup.frames.main, 'learn', OPENER, { closed: true });
+      if (popup) void popup.pages.shimWhenBack(popup.frames.main, 'learn', OPENER, { closed: true });
   }
 
   /**
@@ -155,7 +155,7 @@ export class Popups {
       const href = originOf(frames.main) === originOf(bond.opener) ? frames.main.url : null;
       if (!hasArrived() || href === told || !bond.openerFacts) return;
       told = href;
-      void this.#tab.pages.shim(bond.opener, 'learn', bond.id, { href });
+      void this.#tab.pages.shimWhenBack(bond.opener, 'learn', bond.id, { href });
     });
     if (origin !== 'null' || launch.url !== 'about:blank')
       await popup.until(hasArrived, bond.linkName === undefined ? OPENING_MS : LIMITS.commandMs);
@@ -167,7 +167,7 @@ export class Popups {
   }
 
   #release(bond: Bond): void {
-    if (this.#bonds.delete(bond)) void this.#tab.pages.shim(bond.opener, 'learn', bond.id, { closed: true });
+    if (this.#bonds.delete(bond)) void this.#tab.pages.shimWhenBack(bond.opener, 'learn', bond.id, { closed: true });
   }
 }
 
@@ -192,14 +192,14 @@ async function perform(deed: WindowAct, frame: Frame, senderId: string, origin: 
   const { session } = frame;
   const { tab } = session;
   if (deed.act === 'close') return tab.popups.finish();
-  await tab.until(() => frame.context() !== undefined, STEP_MS);
+  await tab.until(() => tab.debuggee.isReady && frame.context() !== undefined, STEP_MS);
   const isSameOrigin = origin !== 'null' && origin === originOf(frame);
   // While the tab is sealed, a page that an agent may have changed gets to do nothing to it but post.
   if (tab.seal && tab.seal !== 'beside' && deed.act !== 'post') return undefined;
   switch (deed.act) {
     case 'post':
       if (deed.targetOrigin !== '*' && deed.targetOrigin !== originOf(frame)) return undefined;
-      return tab.pages.shim(frame, 'receive', senderId, origin, deed.data);
+      return tab.pages.shimWhenBack(frame, 'receive', senderId, origin, deed.data);
     case 'navigate':
       if (isSameOrigin) return tab.pages.shim(frame, 'launch', deed.launch);
       if (!hostOf(deed.launch.url) || !deed.launch.url.startsWith('http')) return undefined;

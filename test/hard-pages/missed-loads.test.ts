@@ -158,3 +158,18 @@ test('a request that is sent on to another host while the debugger comes back sh
   await page.evaluate('1');
   await expect(page.send('Network.getResponseBody', { requestId })).rejects.toThrow('bank.test');
 });
+
+test('a fetch that fails during a pause is reported as failed', async ({ agent, site, person }) => {
+  const responses = [];
+  site.route('/api', (_, response) => void responses.push(response));
+  const page = await (await agent.playwright()).newPage();
+  await page.goto(site.url());
+  await Promise.all([page.waitForRequest('**/api'), page.evaluate("void fetch('/api').catch(() => fetch('/failed'))")]);
+  await site.untilVisited('/api');
+  const failure = page.waitForEvent('requestfailed');
+  await person.call('pause');
+  responses[0].socket.end('HTTP/1.1 200 OK\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n');
+  await site.untilVisited('/failed');
+  await person.call('resume');
+  expect((await failure).url()).toBe(site.url('/api'));
+});

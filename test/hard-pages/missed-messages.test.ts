@@ -108,3 +108,25 @@ test('what a page logs while the person has it is never told', async ({ agent, s
   await page.evaluate("console.log('after')");
   expect(lines).toEqual(['after']);
 });
+
+test('what a hidden frame throws meanwhile is not told, though the frame has gone', async ({ agent, site, chrome }) => {
+  const go = site.gate('/go');
+  const thrower = `queueMicrotask(() => { throw new Error('balance-42') }); parent.postMessage('thrown', '*')`;
+  const hidden = site.page(`<script>fetch('/go').then(() => { ${thrower} })</script>`, 'mail.app.test');
+  const remove = `<script>onmessage = () => { document.querySelector('iframe').remove(); fetch('/done') }</script>`;
+  const { url, detach } = cuedPage({ site, chrome }, `<iframe src="${hidden}"></iframe>${remove}`);
+  const page = await (await agent.cdp()).open(url);
+  await page.send('Runtime.enable');
+  await duringDetach(site, detach, go);
+  await page.evaluate('1');
+  expect(page.events('Runtime.exceptionThrown')).toEqual([]);
+});
+
+test('killing an agent that has a popup is no fault', async ({ agent, site, person, relay }) => {
+  const page = await (await agent.playwright()).newPage();
+  await page.goto(site.url());
+  await Promise.all([page.waitForEvent('popup'), page.evaluate('void open("/")')]);
+  await person.call('kill', { agent: agent.id });
+  await person.call('resume');
+  expect(relay.log()).not.toContain('Unhandled');
+});

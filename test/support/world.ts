@@ -23,7 +23,7 @@ export function worldWith({ causesFaults, ...options }: StageOptions & { causesF
         try {
           await use(await stage.start(options));
           // The relay logs its own bugs and goes on, so a test can pass in spite of one.
-          const faults = stage.relay.log().match(/Fault in .*/g) ?? [];
+          const faults = stage.relay.log().match(/(Fault in|Unhandled:) .*/g) ?? [];
           expect(faults.find((fault) => !causesFaults?.test(fault))).toBeUndefined();
         } finally {
           await stage.dispose();

@@ -21,7 +21,7 @@ export class MissedMessages {
   }
 
   async askFor(frame: Frame): Promise<void> {
-    const last = await this.pages.shim(frame, 'retell', this.#startedAt);
+    const last = await this.pages.shimWhenBack(frame, 'retell', this.#startedAt);
     if (last) this.#advanceTo(last);
   }
 

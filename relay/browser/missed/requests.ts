@@ -1,16 +1,12 @@
 import type { Protocol } from 'devtools-protocol';
-import type { Load } from '../../page/messages.ts';
 import { dropOldest } from '../../protocol/drop-oldest.ts';
 import { CdpEvent } from '../cdp-event.ts';
 import type { CdpSession } from '../cdp-session.ts';
 import type { Frame } from '../frame.ts';
 import type { Tab } from '../tab.ts';
+import { type Outcome, Twins } from './twins.ts';
 
 const MOST_REQUESTS = 1000;
-/** How far the page's time for the start of a request may be from the debugger's. */
-const SAME_START_MS = 25;
-
-type Outcome = Pick<Load, 'status' | 'hasEnded'>;
 
 interface ToldRequest {
   requestId: string;
@@ -24,8 +20,7 @@ interface ToldRequest {
   startedAt: number;
   status?: number;
   hasEnded: boolean;
-  /** Its end may be what it takes to tell another's from it. */
-  hasTwinInDoubt?: boolean;
+  twins?: Twins<ToldRequest>;
 }
 
 /**
@@ -47,7 +42,7 @@ export class MissedRequests {
     } else if (event.is('Network.loadingFinished') || event.is('Network.loadingFailed')) {
       const request = this.#requestsById.get(event.params.requestId);
       if (request) request.hasEnded = true;
-      if (request?.hasTwinInDoubt) void this.#catchUp(request.frame);
+      if (request?.twins?.isWorthAskingAgain()) void this.#catchUp(request.frame, [request.twins]);
     }
   }
 
@@ -55,7 +50,10 @@ export class MissedRequests {
     const { isSuspended, frames } = this.tab;
     const hasResumed = this.#wasSuspended && !isSuspended;
     this.#wasSuspended = isSuspended;
-    if (hasResumed) for (const frame of frames.all()) void this.#catchUp(frame);
+    for (const frame of hasResumed ? frames.all() : []) {
+      const isItsOwn = (request: ToldRequest) => request.frame === frame && request.loaderId === frame.loaderId;
+      void this.#catchUp(frame, Twins.among([...this.#requestsById.values()].filter(isItsOwn)));
+    }
   }
 
   #add(params: Protocol.Network.RequestWillBeSentEvent, session: CdpSession): void {
@@ -75,23 +73,21 @@ export class MissedRequests {
     dropOldest(this.#requestsById, MOST_REQUESTS);
   }
 
-  async #catchUp(frame: Frame): Promise<void> {
-    const { loaderId } = frame;
-    const requests = [...this.#requestsById.values()].filter(
-      (told) => told.frame === frame && told.loaderId === loaderId,
-    );
-    const open = requests.filter(({ hasEnded }) => !hasEnded);
+  async #catchUp(frame: Frame, groups: Twins<ToldRequest>[]): Promise<void> {
+    const open = groups.filter(({ isOpen }) => isOpen);
     if (open.length === 0) return;
     const loads = await this.tab.pages.watcher(
       frame,
       'loads',
-      open.map(({ url }) => url),
+      open.map(({ first }) => first.url),
     );
-    if (!loads || !frame.visible || frame.loaderId !== loaderId || this.tab.isSuspended) return;
-    const resources = requests.filter(({ type }) => type !== 'Document');
-    for (const request of open) {
-      const outcome = request.type === 'Document' ? loads.document : outcomeOf(request, resources, loads.resources);
-      if (outcome && !request.hasEnded) this.#tell(request, outcome);
+    if (!loads || !frame.visible || this.tab.isSuspended) return;
+    for (const twins of open.filter(({ first }) => first.loaderId === frame.loaderId)) {
+      const outcome = twins.first.type === 'Document' ? loads.document : twins.outcomeIn(loads.resources);
+      for (const request of twins.requests) {
+        request.twins = outcome ? undefined : twins;
+        if (outcome && !request.hasEnded) this.#tell(request, outcome);
+      }
     }
   }
 
@@ -102,22 +98,15 @@ export class MissedRequests {
       for (const attachment of session.attachments) attachment.deliver(event);
     };
     const subject = { requestId, timestamp: 0, type };
-    if (type === 'Document' && frame.isErrorPage) {
+    const isUnanswered = request.status === undefined;
+    // Of a picture or script from another origin, a page is not told the status even if all went well.
+    if (type === 'Document' ? frame.isErrorPage : status === 0 && isUnanswered && ['Fetch', 'XHR'].includes(type)) {
       tell(CdpEvent.of('Network.loadingFailed', { ...subject, errorText: 'net::ERR_FAILED' }));
       return;
     }
-    // The page is not told the status of every request to another origin.
-    if (status > 0 && request.status === undefined) {
-      const response = { ...BARE_RESPONSE, url, status };
-      tell(
-        CdpEvent.of('Network.responseReceived', {
-          ...subject,
-          loaderId,
-          frameId: frame.id,
-          response,
-          hasExtraInfo: false,
-        }),
-      );
+    if (status && isUnanswered) {
+      const details = { loaderId, frameId: frame.id, response: { ...BARE_RESPONSE, url, status }, hasExtraInfo: false };
+      tell(CdpEvent.of('Network.responseReceived', { ...subject, ...details }));
     }
     if (hasEnded) tell(CdpEvent.of('Network.loadingFinished', { requestId, timestamp: 0, encodedDataLength: 0 }));
   }
@@ -133,24 +122,3 @@ const BARE_RESPONSE = {
   encodedDataLength: 0,
   securityState: 'unknown',
 } as const;
-
-/**
- * Requests for one address at about one time cannot be told apart. So one is known to have ended only once all of them
- * have, and its status only if those that were missed agree.
- */
-function outcomeOf(request: ToldRequest, requests: ToldRequest[], loads: Load[]): Outcome | undefined {
-  const starts = requests.filter(({ url }) => url === request.url).map(({ startedAt }) => startedAt);
-  const reach = (edge: number, start: number) => (Math.abs(start - edge) < 2 * SAME_START_MS ? start : edge);
-  const first = starts.filter((start) => start < request.startedAt).reduceRight(reach, request.startedAt);
-  const last = starts.filter((start) => start > request.startedAt).reduce(reach, request.startedAt);
-  const isTwin = ({ url, startedAt }: ToldRequest | Load) =>
-    url === request.url && startedAt > first - SAME_START_MS && startedAt < last + SAME_START_MS;
-  const twins = requests.filter(isTwin);
-  const statuses = loads.filter(isTwin).map(({ status }) => status);
-  request.hasTwinInDoubt = statuses.length > 0 && statuses.length < twins.length;
-  if (statuses.length !== twins.length) return undefined;
-  for (const { hasEnded, status = 0 } of twins)
-    if (hasEnded && statuses.includes(status)) statuses.splice(statuses.indexOf(status), 1);
-  const [status = 0, ...others] = new Set(statuses);
-  return { status: others.length === 0 ? status : 0, hasEnded: true };
-}
