@@ -134,6 +134,7 @@ test("the person's own downloads are untouched", async ({ agent, site, chrome, r
   const downloadPath = relay.folder('downloads');
   await chrome.cdp.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath });
   const page = await chrome.open(serveFiles(site));
+  await page.untilPainted();
   await page.click('#csv');
   await expect.poll(() => existsSync(join(downloadPath, 'table.csv'))).toBe(true);
   await page.close();

@@ -180,6 +180,7 @@ test('a link that the person opens is never seen by an agent', async ({ agent, s
   const cdp = await agent.cdp();
   await cdp.open(site.url());
   const persons = await chrome.open(site.page('<a id=go href="/private" target=_blank>Go</a>'));
+  await persons.untilPainted();
   await persons.click('#go');
   await expect.poll(async () => (await chrome.activeTab()).url).toBe(site.url('/private'));
   expect(await cdp.pages()).toHaveLength(1);

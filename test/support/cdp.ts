@@ -123,6 +123,11 @@ export class CdpPage {
     return eventually(() => this.evaluate(expression));
   }
 
+  /** On its own port, Chrome drops a click that comes before this. */
+  untilPainted() {
+    return this.waitFor("performance.getEntriesByName('first-contentful-paint').length");
+  }
+
   async click(selector: string, options = {}) {
     const box = await this.evaluate(
       `document.querySelector(${JSON.stringify(selector)}).getBoundingClientRect().toJSON()`,
