@@ -173,3 +173,50 @@ test('a fetch that fails during a pause is reported as failed', async ({ agent, 
   await person.call('resume');
   expect((await failure).url()).toBe(site.url('/api'));
 });
+
+test('a response that begins during a pause and ends after it has its status', async ({ agent, site, person }) => {
+  const responses = [];
+  site.route('/api', (_, response) => void responses.push(response));
+  const page = await (await agent.playwright()).newPage();
+  await page.goto(site.url());
+  const ask = "void fetch('/api').then((got) => (fetch('/begun'), got.text()))";
+  const [request] = await Promise.all([page.waitForRequest('**/api'), page.evaluate(ask)]);
+  await site.untilVisited('/api');
+  await person.call('pause');
+  responses[0].writeHead(201).write('.');
+  await site.untilVisited('/begun');
+  await person.call('resume');
+  await page.evaluate('1');
+  responses[0].end();
+  expect((await request.response()).status()).toBe(201);
+});
+
+test("Puppeteer's goto ends although a pause hid its response's extra information", async ({
+  agent,
+  site,
+  person,
+  chrome,
+}) => {
+  const slow = site.gate('/slow', ARRIVED);
+  const page = await (await agent.puppeteer()).newPage();
+  const going = page.goto(site.url('/slow'));
+  await site.untilVisited('/slow');
+  // Chrome has given the extra information by the time that the relay lets a document's response through.
+  await chrome.inExtension(() => {
+    const { sendCommand } = chrome.debugger;
+    globalThis.letThrough = undefined;
+    chrome.debugger.sendCommand = async (target, method, params) => {
+      if (method === 'Fetch.continueRequest') {
+        chrome.debugger.sendCommand = sendCommand;
+        await new Promise((resolve) => Object.assign(globalThis, { letThrough: resolve }));
+      }
+      return sendCommand(target, method, params);
+    };
+  });
+  await person.call('pause');
+  slow.open();
+  await eventually(() => chrome.inExtension(() => Boolean(globalThis.letThrough)));
+  await person.call('resume');
+  await chrome.inExtension(() => globalThis.letThrough());
+  expect((await going).status()).toBe(200);
+});

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { dropOldest } from '../../protocol/drop-oldest.ts';
-import { CdpEvent } from '../cdp-event.ts';
+import { CdpEvent, type EventTable, lookUp } from '../cdp-event.ts';
 import type { CdpSession } from '../cdp-session.ts';
 import type { Frame } from '../frame.ts';
 import type { Tab } from '../tab.ts';
@@ -20,6 +20,8 @@ interface ToldRequest {
   startedAt: number;
   status?: number;
   hasEnded: boolean;
+  /** Clients may have missed some of its events. */
+  hasLapsed: boolean;
   twins?: Twins<ToldRequest>;
 }
 
@@ -33,27 +35,57 @@ export class MissedRequests {
 
   constructor(private readonly tab: Tab) {}
 
-  /** For each event that clients are told of. */
-  note(event: CdpEvent, session: CdpSession): void {
-    if (event.is('Network.requestWillBeSent')) this.#add(event.params, session);
-    else if (event.is('Network.responseReceived')) {
-      const request = this.#requestsById.get(event.params.requestId);
-      if (request) request.status = event.params.response.status;
-    } else if (event.is('Network.loadingFinished') || event.is('Network.loadingFailed')) {
-      const request = this.#requestsById.get(event.params.requestId);
-      if (request) request.hasEnded = true;
-      if (request?.twins?.isWorthAskingAgain()) void this.#catchUp(request.frame, [request.twins]);
-    }
+  /** For each event that clients are to be told of: what to tell them instead, if anything. */
+  amend(event: CdpEvent, session: CdpSession): CdpEvent | undefined {
+    const amended = lookUp(this.#amendments, event, session);
+    return amended ? amended.result : event;
   }
+
+  /** Puppeteer holds a response back until it has the extra information, which came earlier and may have been missed. */
+  readonly #amendments: EventTable<CdpEvent | undefined> = {
+    'Network.requestWillBeSent': (params, session, event) => {
+      this.#add(params, session);
+      return params.redirectHasExtraInfo && this.#requestsById.get(params.requestId)?.hasLapsed
+        ? CdpEvent.of(event.method, { ...params, redirectHasExtraInfo: false })
+        : event;
+    },
+    'Network.responseReceived': (params, _, event) => {
+      const request = this.#requestsById.get(params.requestId);
+      if (request) request.status = params.response.status;
+      return request?.hasLapsed ? CdpEvent.of(event.method, { ...params, hasExtraInfo: false }) : event;
+    },
+    'Network.loadingFinished': ({ requestId }, _, event) => {
+      const request = this.#requestsById.get(requestId);
+      if (!request?.hasLapsed || request.status !== undefined) return this.#end(request, event);
+      void this.#endLate(request);
+      return undefined;
+    },
+    'Network.loadingFailed': ({ requestId }, _, event) => this.#end(this.#requestsById.get(requestId), event),
+  };
 
   update(): void {
     const { isSuspended, frames } = this.tab;
     const hasResumed = this.#wasSuspended && !isSuspended;
     this.#wasSuspended = isSuspended;
-    for (const frame of hasResumed ? frames.all() : []) {
+    if (!hasResumed) return;
+    const requests = [...this.#requestsById.values()];
+    for (const request of requests) request.hasLapsed = true;
+    for (const frame of frames.all()) {
       const isItsOwn = (request: ToldRequest) => request.frame === frame && request.loaderId === frame.loaderId;
-      void this.#catchUp(frame, Twins.among([...this.#requestsById.values()].filter(isItsOwn)));
+      void this.#catchUp(frame, Twins.among(requests.filter(isItsOwn)));
     }
+  }
+
+  #end(request: ToldRequest | undefined, event: CdpEvent): CdpEvent {
+    if (request) request.hasEnded = true;
+    if (request?.twins?.isWorthAskingAgain()) void this.#catchUp(request.frame, [request.twins]);
+    return event;
+  }
+
+  /** Its response was missed, and clients take none after the end. */
+  async #endLate(request: ToldRequest): Promise<void> {
+    await this.#catchUp(request.frame, Twins.among([request]));
+    if (!request.hasEnded && !this.tab.isSuspended) this.#tell(request, { status: undefined, hasEnded: true });
   }
 
   #add(params: Protocol.Network.RequestWillBeSentEvent, session: CdpSession): void {
@@ -69,6 +101,7 @@ export class MissedRequests {
       url: request.url,
       startedAt: wallTime * 1000,
       hasEnded: false,
+      hasLapsed: params.redirectResponse !== undefined,
     });
     dropOldest(this.#requestsById, MOST_REQUESTS);
   }
@@ -93,8 +126,9 @@ export class MissedRequests {
 
   #tell(request: ToldRequest, { status, hasEnded }: Outcome): void {
     const { requestId, session, frame, loaderId, type, url } = request;
+    request.hasLapsed &&= !hasEnded;
     const tell = (event: CdpEvent) => {
-      this.note(event, session);
+      this.amend(event, session);
       for (const attachment of session.attachments) attachment.deliver(event);
     };
     const subject = { requestId, timestamp: 0, type };

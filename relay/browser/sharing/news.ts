@@ -27,9 +27,8 @@ export class News {
     const shown = screen(event, session);
     if (!shown) return;
     tab.console.add(shown, session);
-    if (tab.isMuted) return;
-    this.#requests.note(shown, session);
-    for (const attachment of session.attachments) attachment.deliver(shown);
+    const told = tab.isMuted ? undefined : this.#requests.amend(shown, session);
+    if (told) for (const attachment of session.attachments) attachment.deliver(told);
   }
 
   /** Call it once clients know of the frames and contexts that there are now. */
