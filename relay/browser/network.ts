@@ -76,7 +76,9 @@ export class Network {
       });
     },
     'Network.responseReceived': (params, _, { method }) =>
-      this.#ifKnown(params, CdpEvent.of(method, { ...params, response: this.#response(params.response) })),
+      this.#urlsByRequestId.has(params.requestId)
+        ? CdpEvent.of(method, { ...params, response: this.#response(params.response) })
+        : undefined,
     // Clients wait for these two, which may come before the request that they belong to. So they are emptied, not dropped.
     'Network.requestWillBeSentExtraInfo': ({ requestId, headers, connectTiming }, _, { method }) => {
       const host = headerOf(entriesOf(headers), 'host') ?? headers[':authority'];

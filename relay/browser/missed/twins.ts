@@ -19,12 +19,10 @@ export interface Outcome {
 /** Requests for one address at about one time, which the page's timings do not tell apart. Mostly there is only one. */
 export class Twins<Item extends Request> {
   readonly requests: Item[];
-  #last: Item;
   #endsAwaited = 0;
 
   private constructor(readonly first: Item) {
     this.requests = [first];
-    this.#last = first;
   }
 
   /** The requests are in the order that they began in. */
@@ -35,11 +33,14 @@ export class Twins<Item extends Request> {
       let twins = latestByUrl.get(request.url);
       if (twins && request.startedAt - twins.#last.startedAt < 2 * SAME_START_MS) twins.requests.push(request);
       else twins = new Twins(request);
-      twins.#last = request;
       all.add(twins);
       if (request.type !== 'Document') latestByUrl.set(request.url, twins);
     }
     return [...all];
+  }
+
+  get #last(): Item {
+    return this.requests.at(-1) ?? this.first;
   }
 
   get isOpen(): boolean {
